@@ -1,0 +1,49 @@
+import eslint from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const LEAVES = ['bull', 'bullmq', 'dashboard', 'cli', 'testing'];
+const LAYERS = ['core', 'providers', 'inbox', 'handlers', 'dispatch', 'http', 'operations', ...LEAVES];
+
+/** Imports go one way: see the table in CONTRIBUTING.md. */
+const MAY_IMPORT = {
+  core: [],
+  providers: ['core'],
+  inbox: ['core'],
+  handlers: ['core', 'providers', 'inbox'],
+  dispatch: ['core', 'providers', 'inbox', 'handlers'],
+  http: ['core', 'providers', 'inbox', 'handlers', 'dispatch'],
+  operations: ['core', 'providers', 'inbox', 'handlers', 'dispatch'],
+  ...Object.fromEntries(LEAVES.map((leaf) => [leaf, LAYERS.filter((layer) => !LEAVES.includes(layer))])),
+};
+
+const layerRules = Object.entries(MAY_IMPORT).map(([layer, allowed]) => {
+  const forbidden = LAYERS.filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [{ regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `${layer}/ may not import this.` }];
+  if (!LEAVES.includes(layer)) patterns.push({ regex: '^(\\.\\./)+(index|webhooks\\.)', message: 'Wiring is on top.' });
+  if (layer === 'core' || layer === 'providers') {
+    patterns.push({ regex: '^(@nestjs/|typeorm)', message: `${layer}/ has no framework in it.` });
+  }
+  return { files: [`src/${layer}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default defineConfig(
+  { ignores: ['**/lib/', '**/dist/', '**/*.generated.ts'] },
+  eslint.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  layerRules,
+);

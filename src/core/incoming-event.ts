@@ -1,0 +1,17 @@
+/** An authentic event on its way into the inbox. */
+export interface IncomingEvent {
+  /** A hash of provider, tenant and identity, in hex. Events with one key are one event. */
+  readonly key: string;
+  readonly id: string;
+  readonly type: string;
+  readonly provider: string;
+  readonly tenant?: string | undefined;
+  /** Absent where the payload is the delivery's whole JSON. */
+  readonly payloadJson?: string | undefined;
+  readonly createdAt?: number | undefined;
+  readonly objectId?: string | undefined;
+  readonly reference?: string | undefined;
+  /** Set where the event is kept, but not run. */
+  readonly outcome?: 'unreadable' | 'ignored' | undefined;
+  readonly cause?: string | undefined;
+}

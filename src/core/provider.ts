@@ -1,0 +1,152 @@
+import type { Delivery } from './delivery.js';
+import type { ApiOptions, SenderApi } from './sender-api.js';
+
+export type Awaitable<T> = T | Promise<T>;
+
+/** `undefined` is allowed so that `process.env.X` compiles; it stops the boot. */
+export type SecretValue = string | undefined | readonly (string | undefined)[];
+
+/** A function is called for each request, so it should keep its own cache. */
+export type SecretSource = SecretValue | (() => Awaitable<SecretValue>);
+
+export interface Tenant {
+  /** Part of every event's key, so it must not change. */
+  id: string;
+  secret?: SecretValue;
+  publicKey?: SecretValue;
+  api?: ApiOptions;
+}
+
+export interface ProviderOptions {
+  /** Served at `POST /<path>/<name>`. Part of every event's key, so it must not change. */
+  name?: string;
+  /** A list accepts any of its secrets, for rotation. */
+  secret?: SecretSource;
+  publicKey?: SecretSource;
+  /** In place of `secret`: looks up the last segment of `/<path>/<name>/<tenant>`. */
+  tenant?: (segment: string) => Awaitable<Tenant | null | undefined>;
+  toleranceSeconds?: number;
+  maxBodyBytes?: number;
+  /** The public URL, for senders that sign it. With `tenant`, leave out the tenant's segment. */
+  url?: string;
+  /** Events of the other mode are stored as `ignored`. Default: `true` under `NODE_ENV=production`. */
+  livemode?: boolean;
+  api?: ApiOptions;
+  catchUp?: boolean;
+}
+
+export type RefusalReason =
+  | 'signature_missing'
+  | 'signature_malformed'
+  | 'signature_mismatch'
+  | 'timestamp_stale'
+  | 'untrusted_source'
+  | 'unknown_tenant'
+  | 'secret_missing';
+
+export interface Refusal {
+  readonly ok: false;
+  readonly reason: RefusalReason;
+  /** For the log, never the reply. It must hold no secret. */
+  readonly detail: string;
+}
+
+/** `signedAt` is the signed time in milliseconds, which is then checked against the window. */
+export type Verdict = { readonly ok: true; readonly signedAt?: number } | Refusal;
+
+export interface Reply {
+  readonly status: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string;
+}
+
+export interface VerifyContext<Options, Key> {
+  /** The configured secrets, decoded. Never empty, unless the credential is `none`. */
+  readonly keys: readonly Key[];
+  readonly options: Options;
+  /** The `url` option, with this request's tenant segment and query. Empty without that option. */
+  readonly url: string;
+  readonly now: number;
+}
+
+export interface ParsedEvent {
+  /** The sender's id for the event (not for the object that it is about). */
+  id?: string | undefined;
+  /** Set where the id is outside the signature: the key is then the id together with the body's hash. */
+  idUnsigned?: boolean;
+  /**
+   * Signed values that tell this event from all others and stay the same over retries, where the id alone does not.
+   * Without `id` or `key`, the key is the body, or the payload where that is a part of the body.
+   */
+  key?: readonly unknown[];
+  /** An event without a type is kept as unreadable. */
+  type: string | undefined;
+  /** Must survive `JSON.stringify`. */
+  payload: unknown;
+  createdAt?: Date | undefined;
+  livemode?: boolean | undefined;
+  /** The id of what the event is about, such as a payment, for look-up. */
+  objectId?: string | undefined;
+  /** A second name to find the event by, such as the app's own order reference. */
+  reference?: string | undefined;
+}
+
+export interface SignInput<Options> {
+  readonly body: Buffer;
+  /** As the user would configure it; for a public-key sender, the private key as PEM. */
+  readonly secret: string;
+  readonly now: number;
+  /** For senders that put the event's id or type in headers. */
+  readonly id: string;
+  readonly type: string;
+  readonly url: string;
+  readonly options: Options;
+}
+
+export interface SignedRequest {
+  headers: Record<string, string>;
+  /** Where the signature goes into the body. */
+  body?: Buffer;
+  /** Where the signature needs a query string, without the `?`. */
+  query?: string;
+}
+
+export interface ProviderDefinition<Options extends ProviderOptions = ProviderOptions, Key = unknown> {
+  /** In kebab-case; the provider's default name. */
+  readonly preset: string;
+  /** The option that holds the key. Default `secret`. */
+  readonly credential?: 'secret' | 'publicKey' | 'either' | 'none';
+  /** Decodes one secret. Throws an error that says what form is expected, without quoting the secret. */
+  key(secret: string): Key;
+  /** A secret that is only this prefix is refused. `whsec_` always is. */
+  readonly secretPrefix?: string;
+  /** Leave it out where honest retries may carry their first timestamp. */
+  readonly toleranceSeconds?: number;
+  readonly maxBodyBytes?: number;
+  readonly needsUrl?: boolean;
+  /** Options beyond `ProviderOptions`, each with a check that completes "it must be …" for a wrong value. */
+  readonly extraOptions?: Readonly<Record<string, (value: unknown) => string | undefined>>;
+  /** Headers that hold a secret, and so are never stored. */
+  readonly credentialHeaders?: readonly string[];
+  /** Default 400. */
+  readonly refusalStatus?: number;
+  /** Default 200 `{"received":true}`. */
+  readonly reply?: Reply;
+  /** Answers a probe that the sender does not sign, GET requests included. It must never use the keys to sign. */
+  unsignedHandshake?(delivery: Delivery, options: Options): Reply | Refusal | undefined;
+  /** Gives a verdict for any input. A throw means "cannot tell now", and is answered with 503. */
+  verify(delivery: Delivery, context: VerifyContext<Options, Key>): Awaitable<Verdict>;
+  /** Answers a verified request that is not an event. A throw is answered with 503. */
+  handshake?(delivery: Delivery, context: VerifyContext<Options, Key>): Awaitable<Reply | undefined>;
+  /** Reads a verified request. On a throw it is kept as unreadable, with the error's message as the cause. */
+  read(delivery: Delivery, options: Options): ParsedEvent | readonly ParsedEvent[];
+  /** Signs as the sender would, for tests and the command line. */
+  sign?(input: SignInput<Options>): SignedRequest;
+  api?(options: ApiOptions): SenderApi;
+}
+
+/** What a preset returns, and `providers` takes. */
+export interface WebhookProvider {
+  readonly definition: ProviderDefinition;
+  readonly options: ProviderOptions;
+}

@@ -1,0 +1,76 @@
+/** Header names are in lower case. */
+export type WebhookHeaders = Readonly<Record<string, string | undefined>>;
+
+export interface WebhookEvent<Payload = unknown> {
+  /** The sender's id for the event; a hash where it gives none. */
+  readonly id: string;
+  readonly type: string;
+  /** The provider's name. */
+  readonly provider: string;
+  readonly tenant?: string;
+  /** The parsed event, whole. Integers beyond 2^53 are strings, so that they stay exact. */
+  readonly payload: Payload;
+  /** The request's body as received. The events of a batch share it. */
+  readonly rawBody: Buffer;
+  /** The request's headers, without credentials. */
+  readonly headers: WebhookHeaders;
+  /** The sender's time for the event. */
+  readonly createdAt?: Date;
+  readonly receivedAt: Date;
+}
+
+export const EVENT_STATUSES = ['pending', 'done', 'dead', 'unhandled', 'unreadable', 'ignored', 'discarded'] as const;
+
+export type WebhookStatus = (typeof EVENT_STATUSES)[number];
+
+export type RunStatus = 'pending' | 'running' | 'done' | 'dead' | 'discarded';
+
+export interface WebhookAttempt {
+  readonly attempt: number;
+  readonly startedAt: Date;
+  /** Absent when the run was lost with its process. */
+  readonly durationMs?: number;
+  /** The message and stack, trimmed. Absent on success. */
+  readonly error?: string;
+}
+
+/** One handler's work on one event. */
+export interface WebhookRun {
+  readonly handler: string;
+  readonly status: RunStatus;
+  readonly attempts: number;
+  readonly nextAttemptAt?: Date;
+  /** The latest attempts, oldest first. */
+  readonly history: readonly WebhookAttempt[];
+}
+
+/** An event as the inbox holds it. */
+export interface WebhookItem<Payload = unknown> extends WebhookEvent<Payload> {
+  /** Names this one record. Ids alone can repeat, across providers and where a sender does not sign them. */
+  readonly ref: string;
+  readonly status: WebhookStatus;
+  /** Why the event is unreadable or ignored. */
+  readonly cause?: string;
+  readonly objectId?: string;
+  readonly reference?: string;
+  /** Retention has removed the body: `payload` is undefined, and `rawBody` and `headers` are empty. */
+  readonly pruned: boolean;
+  readonly runs: readonly WebhookRun[];
+}
+
+/** All given fields must match. */
+export interface WebhookFilter {
+  provider?: string;
+  tenant?: string;
+  id?: string;
+  /** Exact, `payment.*` or `*`. */
+  type?: string;
+  status?: WebhookStatus;
+  /** Received at or after this time. */
+  since?: Date;
+  /** Received before this time. */
+  until?: Date;
+  /** The event's id, the id of the object that it is about, or the app's reference for that object. */
+  about?: string;
+  ref?: string;
+}

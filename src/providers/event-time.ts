@@ -1,0 +1,8 @@
+/** An invalid date is dropped when the event is stored, so these take any value. */
+export function fromUnixSeconds(value: unknown): Date | undefined {
+  return typeof value === 'number' ? new Date(value * 1000) : undefined;
+}
+
+export function fromIsoText(value: unknown): Date | undefined {
+  return typeof value === 'string' ? new Date(value) : undefined;
+}

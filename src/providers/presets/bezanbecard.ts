@@ -1,0 +1,54 @@
+import { at, textAt } from '../../core/json.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { timestampedHeader } from '../timestamped-header.js';
+
+/** The fields of the sender's published sample. It sends more, and they are kept. */
+export interface BezanbecardPayment {
+  id: string;
+  object: 'payment';
+  amount: number;
+  amount_received: number;
+  currency: string;
+  status: string;
+  /** The order's reference. The sender's sample code reads it, but its sample payloads lack it. */
+  reference?: string | null;
+  [field: string]: unknown;
+}
+
+export interface BezanbecardEvent<Subject = Record<string, unknown>, Type extends string = string> {
+  id: string;
+  object: 'event';
+  type: Type;
+  livemode: boolean;
+  api_version: string;
+  /** Unix seconds. */
+  created: number;
+  data: { object: Subject; previous_attributes?: Partial<Subject> | null };
+  request: { id: string | null; idempotency_key: string | null } | null;
+}
+
+export type BezanbecardPaymentType =
+  'payment.succeeded' | 'payment.processing' | 'payment.partially_paid' | 'payment.overpaid';
+
+export type BezanbecardPaymentEvent = BezanbecardEvent<BezanbecardPayment, BezanbecardPaymentType>;
+
+/** The `whsec_…` secret looks like base64, but the key is the whole string. */
+export const bezanbecard = hmacProvider({
+  preset: 'bezanbecard',
+  header: 'bezanbecard-signature',
+  format: timestampedHeader(),
+  read(delivery) {
+    const payload = delivery.json();
+    const livemode = at(payload, 'livemode');
+    return {
+      id: textAt(payload, 'id'),
+      type: textAt(payload, 'type'),
+      payload,
+      createdAt: fromUnixSeconds(at(payload, 'created')),
+      livemode: typeof livemode === 'boolean' ? livemode : undefined,
+      objectId: textAt(payload, 'data', 'object', 'id'),
+      reference: textAt(payload, 'data', 'object', 'reference'),
+    };
+  },
+});

@@ -1,0 +1,45 @@
+import { at, textAt } from '../../core/json.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { timestampedHeader } from '../timestamped-header.js';
+
+/** The fields of the sender's published sample. Which of them can be null is assumed. */
+export interface IrnotiMessage {
+  messageId: string;
+  to: string;
+  status: string;
+  parts: number;
+  /** In rials. */
+  totalPrice: string;
+  error: string | null;
+  sentAt: string | null;
+  deliveredAt: string | null;
+}
+
+export interface IrnotiEvent<Data = Record<string, unknown>, Type extends string = string> {
+  id: string;
+  event: Type;
+  createdAt: string;
+  data: Data;
+}
+
+export type IrnotiMessageEvent = IrnotiEvent<IrnotiMessage, 'message.delivered'>;
+
+export const irnoti = hmacProvider({
+  preset: 'irnoti',
+  header: 'x-irnoti-signature',
+  format: timestampedHeader(),
+  extraHeaders: ({ id, type }) => ({ 'x-irnoti-delivery': id, 'x-irnoti-event': type }),
+  // The delivery and event headers are unsigned, so id and type come from the body.
+  read(delivery) {
+    const payload = delivery.json();
+    return {
+      id: textAt(payload, 'id'),
+      type: textAt(payload, 'event'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'createdAt')),
+      objectId: textAt(payload, 'data', 'messageId'),
+      reference: delivery.headers['x-irnoti-delivery'],
+    };
+  },
+});

@@ -1,0 +1,59 @@
+import { WebhooksConfigError } from '../core/errors.js';
+import { checkOptions, checks } from '../core/option-checks.js';
+import type { ProviderOptions, WebhookProvider } from '../core/provider.js';
+
+const NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
+const PROVIDER_CHECKS = {
+  name: checks.any,
+  secret: checks.any,
+  publicKey: checks.any,
+  tenant: checks.function,
+  toleranceSeconds: checks.positive,
+  maxBodyBytes: checks.count,
+  url: checks.httpUrl,
+  livemode: checks.boolean,
+  api: checks.object,
+  catchUp: checks.boolean,
+} satisfies Record<keyof ProviderOptions, unknown>;
+
+/** Checks all but the secrets themselves, and gives the provider's name. */
+export function checkProvider(provider: WebhookProvider, path: string): string {
+  if (typeof provider === 'function' || !provider?.definition || !provider.options) {
+    throw new WebhooksConfigError(path, 'is not a provider', 'Call a preset with its options: stripe({ secret }).');
+  }
+  const { definition, options } = provider;
+  const name = options.name ?? definition.preset;
+  if (typeof name !== 'string' || !NAME.test(name)) {
+    const fix = 'Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit.';
+    throw new WebhooksConfigError(`${path}.name`, 'cannot be a URL segment', fix);
+  }
+  const pathOf = (option: string): string => `${path}.${option} (provider "${name}")`;
+  const fail = (option: string, problem: string, fix: string): never => {
+    throw new WebhooksConfigError(pathOf(option), problem, fix);
+  };
+
+  checkOptions(options, { ...PROVIDER_CHECKS, ...definition.extraOptions }, pathOf);
+  const { credential = 'secret' } = definition;
+  for (const option of ['secret', 'publicKey'] as const) {
+    if (options[option] === undefined) continue;
+    if (options.tenant) fail(option, 'is set together with tenant', 'Remove it: the tenant function gives the key.');
+    if (credential !== option && credential !== 'either') {
+      fail(option, 'is not used by this sender', credential === 'none' ? 'Remove it.' : `Pass ${credential} instead.`);
+    }
+  }
+  if (definition.needsUrl && !options.url) {
+    fail('url', 'is not set, and this sender signs it', 'Pass the public URL exactly as the sender has it.');
+  }
+  for (const option of ['api', 'catchUp'] as const) {
+    if (options[option] && !definition.api) fail(option, 'is not supported for this sender', 'Remove it.');
+  }
+  if (options.api) {
+    const key = (value: unknown): string | undefined => checks.text(value ?? '');
+    checkOptions(options.api, { key, baseUrl: checks.httpUrl }, (option) => pathOf(`api.${option}`));
+  }
+  if (options.catchUp && !options.api && !options.tenant) {
+    fail('catchUp', "needs the sender's API", 'Add api: { key }.');
+  }
+  return name;
+}

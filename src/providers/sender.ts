@@ -1,0 +1,158 @@
+import type { Delivery } from '../core/delivery.js';
+import { WebhooksConfigError } from '../core/errors.js';
+import type { IncomingEvent } from '../core/incoming-event.js';
+import type {
+  ProviderDefinition,
+  ProviderOptions,
+  Refusal,
+  Reply,
+  SecretSource,
+  Tenant,
+  WebhookProvider,
+} from '../core/provider.js';
+import type { Redactor } from '../core/redactor.js';
+import type { ApiOptions, SenderApi } from '../core/sender-api.js';
+import { printable } from '../core/text.js';
+import { cleanSecret, decodeKeys, UnusableSecret } from './keys.js';
+import { checkProvider } from './provider-options.js';
+import { type EventSource, readEvents } from './read-events.js';
+import { refuse } from './verdict.js';
+
+const DEFAULT_MAX_BODY_BYTES = 5 * 1024 * 1024;
+
+/** `handshake` is the whole answer to a request that is not an event. */
+export type Authentication = Refusal | { readonly ok: true; readonly tenant?: string; readonly handshake?: Reply };
+
+type Credentials = Pick<ProviderOptions, 'secret' | 'publicKey'>;
+
+/** A provider whose options have been checked: all that is known about one sender, apart from HTTP and storage. */
+export class Sender implements EventSource {
+  readonly name: string;
+  readonly definition: ProviderDefinition;
+  readonly options: ProviderOptions;
+  readonly livemode: boolean | undefined;
+  readonly maxBodyBytes: number;
+  private readonly staticKeys?: readonly unknown[];
+
+  constructor(
+    provider: WebhookProvider,
+    path: string,
+    private readonly redactor: Redactor,
+  ) {
+    this.name = checkProvider(provider, path);
+    const { definition, options } = provider;
+    this.definition = definition;
+    this.options = options;
+    this.livemode = options.livemode ?? (process.env.NODE_ENV === 'production' ? true : undefined);
+    this.maxBodyBytes = options.maxBodyBytes ?? definition.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
+    redactor.keep(options.api && cleanSecret(options.api.key));
+
+    const sources = this.sourcesIn(options);
+    if (options.tenant || sources.some((source) => typeof source === 'function')) return;
+    try {
+      this.staticKeys = sources.flatMap((source) => decodeKeys(definition, source));
+      for (const secret of sources.flat()) redactor.keep(cleanSecret(secret as string));
+    } catch (error) {
+      const option = options.publicKey !== undefined || definition.credential === 'publicKey' ? 'publicKey' : 'secret';
+      const fix = "Pass the value from the sender's dashboard; if it comes from the environment, check the variable.";
+      throw new WebhooksConfigError(`${path}.${option} (provider "${this.name}")`, (error as Error).message, fix);
+    }
+  }
+
+  /** `segment` is the tenant's part of the URL, still encoded. Rejects when a look-up fails. */
+  async authenticate(delivery: Delivery, segment: string | undefined, now: number): Promise<Authentication> {
+    const { definition, options } = this;
+    const probe = definition.unsignedHandshake?.(delivery, options);
+    if (probe) return 'ok' in probe ? probe : { ok: true, handshake: probe };
+    if (delivery.method !== 'POST') return refuse('signature_missing', 'only POST requests carry events');
+
+    const tenant = options.tenant && (await this.findTenant(decodeSegment(segment)));
+    if (options.tenant && !tenant) return refuse('unknown_tenant', `no tenant "${printable(segment ?? '', 64)}"`);
+
+    let keys = this.staticKeys;
+    try {
+      keys ??= await this.lookUpKeys(tenant ?? options);
+    } catch (error) {
+      if (!(error instanceof UnusableSecret)) throw error;
+      return refuse('secret_missing', `the secret that was looked up ${error.message}`);
+    }
+
+    const context = { keys, options, url: this.publicUrl(segment, delivery.query), now };
+    const verdict = await definition.verify(delivery, context);
+    if (verdict?.ok !== true) return verdict?.reason ? verdict : refuse('signature_mismatch', 'verify gave no verdict');
+    const stale = this.checkWindow(verdict.signedAt, now);
+    if (stale) return stale;
+    const handshake = definition.handshake && (await definition.handshake(delivery, context));
+    return { ok: true, tenant: tenant?.id, handshake };
+  }
+
+  read(delivery: Delivery, tenant: string | undefined): IncomingEvent[] {
+    return readEvents(this, delivery, tenant);
+  }
+
+  /** The sender's API. For a tenant, the `tenant` function is asked with the tenant's id. */
+  async api(tenantId?: string): Promise<SenderApi> {
+    const { definition, name } = this;
+    if (!definition.api) throw new Error(`The provider "${name}" has no API to call.`);
+    let options: ApiOptions | undefined = this.options.api;
+    if (this.options.tenant) {
+      const tenant = await this.findTenant(tenantId);
+      if (!tenant || tenant.id !== tenantId) {
+        throw new Error(`The tenant function of "${name}" must find the tenant "${printable(tenantId ?? '')}" by id.`);
+      }
+      options = tenant.api;
+    }
+    if (!options?.key) throw new Error(`The provider "${name}" needs api: { key } to call its sender.`);
+    const key = cleanSecret(options.key);
+    this.redactor.note(key);
+    return definition.api({ key, baseUrl: options.baseUrl?.trim() });
+  }
+
+  private async findTenant(segment: string | undefined): Promise<Tenant | undefined> {
+    const tenant = segment ? await this.options.tenant?.(segment) : undefined;
+    if (!tenant) return undefined;
+    const id: unknown = tenant.id;
+    if (id === '' || !['string', 'number', 'bigint'].includes(typeof id)) {
+      throw new Error('the tenant function gave a tenant without an id');
+    }
+    return { id: String(id), secret: tenant.secret, publicKey: tenant.publicKey, api: tenant.api };
+  }
+
+  private sourcesIn({ secret, publicKey }: Credentials): SecretSource[] {
+    if (this.definition.credential === 'none') return [];
+    const given = [secret, publicKey].filter((source) => source !== undefined);
+    return given.length > 0 ? given : [undefined];
+  }
+
+  private async lookUpKeys(credentials: Credentials): Promise<unknown[]> {
+    const sources = this.sourcesIn(credentials);
+    const values = await Promise.all(sources.map(async (source) => (typeof source === 'function' ? source() : source)));
+    const keys = values.flatMap((value) => decodeKeys(this.definition, value));
+    for (const secret of values.flat()) this.redactor.note(cleanSecret(secret as string));
+    return keys;
+  }
+
+  private publicUrl(segment: string | undefined, query: string): string {
+    if (!this.options.url) return '';
+    const [base = ''] = this.options.url.trim().split('?');
+    return (segment ? `${base.replace(/\/$/, '')}/${segment}` : base) + (query && `?${query}`);
+  }
+
+  private checkWindow(signedAt: number | undefined, now: number): Refusal | undefined {
+    const tolerance = this.options.toleranceSeconds ?? this.definition.toleranceSeconds;
+    if (signedAt === undefined || tolerance === undefined) return undefined;
+    // In whole seconds, as most senders sign them.
+    const age = Math.floor(now / 1000) - Math.floor(signedAt / 1000);
+    if (Math.abs(age) <= tolerance) return undefined;
+    const when = age < 0 ? `${-age} s in the future` : `${age} s ago`;
+    return refuse('timestamp_stale', `the signature is right, but was made ${when} (the limit is ${tolerance} s)`);
+  }
+}
+
+function decodeSegment(segment: string | undefined): string | undefined {
+  try {
+    return segment && decodeURIComponent(segment);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,35 @@
+import { WebhooksConfigError } from '../core/errors.js';
+import type { WebhookProvider } from '../core/provider.js';
+import type { Redactor } from '../core/redactor.js';
+import { printable } from '../core/text.js';
+import { Sender } from './sender.js';
+
+/** The app's providers, by name. */
+export class Senders {
+  readonly all: readonly Sender[];
+  // Express matches paths in any letter case, and Fastify does not; names do, so that both agree.
+  private readonly byFoldedName = new Map<string, Sender>();
+
+  constructor(providers: readonly WebhookProvider[], redactor: Redactor) {
+    this.all = providers.map((provider, index) => {
+      const sender = new Sender(provider, `providers[${index}]`, redactor);
+      if (this.find(sender.name)) {
+        const fix = 'Give each account or mode its own name.';
+        throw new WebhooksConfigError(`providers[${index}].name`, `repeats "${sender.name}"`, fix);
+      }
+      this.byFoldedName.set(sender.name.toLowerCase(), sender);
+      return sender;
+    });
+  }
+
+  find(name: string): Sender | undefined {
+    return this.byFoldedName.get(name.toLowerCase());
+  }
+
+  get(name: string): Sender {
+    const sender = this.find(name);
+    if (sender) return sender;
+    const known = this.all.map((each) => each.name).join(', ');
+    throw new Error(`There is no provider "${printable(name)}". The providers are: ${known}.`);
+  }
+}
