@@ -12,3 +12,4 @@ export {
   type BezanbecardPaymentType,
 } from './presets/bezanbecard.js';
 export { irnoti, type IrnotiEvent, type IrnotiMessage, type IrnotiMessageEvent } from './presets/irnoti.js';
+export { stripe } from './presets/stripe.js';

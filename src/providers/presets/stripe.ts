@@ -1,0 +1,26 @@
+import { at, textAt } from '../../core/json.js';
+import { fromIsoText, fromUnixSeconds } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { timestampedHeader } from '../timestamped-header.js';
+
+/** Snapshot and thin events. The `whsec_…` secret is the key as it stands. */
+export const stripe = hmacProvider({
+  preset: 'stripe',
+  header: 'stripe-signature',
+  format: timestampedHeader(),
+  read(delivery) {
+    const payload = delivery.json();
+    const subject = at(payload, 'data', 'object') ?? at(payload, 'related_object');
+    const created = at(payload, 'created');
+    const livemode = at(payload, 'livemode');
+    return {
+      id: textAt(payload, 'id'),
+      type: textAt(payload, 'type'),
+      payload,
+      createdAt: fromUnixSeconds(created) ?? fromIsoText(created),
+      livemode: typeof livemode === 'boolean' ? livemode : undefined,
+      objectId: textAt(subject, 'id'),
+      reference: textAt(subject, 'client_reference_id'),
+    };
+  },
+});
