@@ -34,6 +34,11 @@ export class Delivery {
     return this.parsed.value;
   }
 
+  /** Whether the body starts as a JSON object or list does. Never throws. */
+  opensAsJson(): boolean {
+    return OPENS_AS_JSON.test(this.rawBody.toString());
+  }
+
   /** Whether `value` is the very object that `json()` gave, and so can be read again from the stored body. */
   isWholeBody(value: unknown): boolean {
     return this.parsed !== undefined && this.parsed.value === value;

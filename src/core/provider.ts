@@ -9,6 +9,9 @@ export type SecretValue = string | undefined | readonly (string | undefined)[];
 /** A function is called for each request, so it should keep its own cache. */
 export type SecretSource = SecretValue | (() => Awaitable<SecretValue>);
 
+/** The option that a key was given in. A public key must never serve as a shared secret. */
+export type KeyOption = 'secret' | 'publicKey';
+
 export interface Tenant {
   /** Part of every event's key, so it must not change. */
   id: string;
@@ -117,7 +120,7 @@ export interface ProviderDefinition<Options extends ProviderOptions = ProviderOp
   /** The option that holds the key. Default `secret`. */
   readonly credential?: 'secret' | 'publicKey' | 'either' | 'none';
   /** Decodes one secret. Throws an error that says what form is expected, without quoting the secret. */
-  key(secret: string): Key;
+  key(secret: string, option: KeyOption): Key;
   /** A secret that is only this prefix is refused. `whsec_` always is. */
   readonly secretPrefix?: string;
   /** Leave it out where honest retries may carry their first timestamp. */

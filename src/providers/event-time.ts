@@ -6,3 +6,7 @@ export function fromUnixSeconds(value: unknown): Date | undefined {
 export function fromIsoText(value: unknown): Date | undefined {
   return typeof value === 'string' ? new Date(value) : undefined;
 }
+
+export function fromUnixMilliseconds(value: unknown): Date | undefined {
+  return typeof value === 'number' ? new Date(value) : undefined;
+}

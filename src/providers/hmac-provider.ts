@@ -3,6 +3,7 @@ import type { Delivery } from '../core/delivery.js';
 import { textAt } from '../core/json.js';
 import type { ParsedEvent, ProviderDefinition, ProviderOptions, SignInput } from '../core/provider.js';
 import { defineProvider, type Preset } from './define-provider.js';
+import { TIME_UNITS } from './time-units.js';
 import { malformedHeader, missingHeader, noSecretMatched, safeEqual } from './verdict.js';
 
 export interface SignatureHeader {
@@ -48,18 +49,10 @@ export interface HmacDescription<Options extends ProviderOptions> extends Partia
   /** Default `hex`. */
   readonly encoding?: 'hex' | 'base64';
   /** What is signed, in order. Default: the body, after `<timestamp>.` where there is a time. */
-  signed?(parts: SignedParts): readonly (string | Buffer)[];
+  signed?(this: void, parts: SignedParts): readonly (string | Buffer)[];
   /** The other headers that the sender sets, for `sign`. */
   extraHeaders?(input: SignInput<Options>): Record<string, string>;
 }
-
-const digits = (text: string): number => (/^\d{1,16}$/.test(text) ? Number(text) : NaN);
-
-const TIME_UNITS = {
-  seconds: { parse: (text: string) => digits(text) * 1000, format: (ms: number) => String(Math.floor(ms / 1000)) },
-  milliseconds: { parse: digits, format: (ms: number) => String(ms) },
-  iso: { parse: (text: string) => Date.parse(text), format: (ms: number) => new Date(ms).toISOString() },
-};
 
 /** Describes a sender that puts an HMAC in a header. Without `read`, an event is a JSON body with `id` and `type`. */
 export function hmacProvider<Options extends ProviderOptions = ProviderOptions>(
@@ -106,7 +99,7 @@ export function hmacProvider<Options extends ProviderOptions = ProviderOptions>(
       const timestamp = timed ? time.format(input.now) : '';
       const headers = { ...description.extraHeaders?.(input) };
       if (timestampHeader) headers[timestampHeader] = timestamp;
-      const signature = digest(key(input.secret), { body: input.body, timestamp, url: input.url, headers });
+      const signature = digest(key(input.secret, 'secret'), { body: input.body, timestamp, url: input.url, headers });
       return { headers: { ...headers, [header]: format.format(signature, timestamp) } };
     },
   });

@@ -1,5 +1,5 @@
 import { messageOf } from '../core/errors.js';
-import type { ProviderDefinition } from '../core/provider.js';
+import type { KeyOption, ProviderDefinition } from '../core/provider.js';
 
 /** Its message completes the sentence "the secret …", and never holds the secret. */
 export class UnusableSecret extends Error {}
@@ -13,13 +13,13 @@ export function cleanSecret(secret: string): string {
   return secret.trim().replace(QUOTED, '$2').trim();
 }
 
-export function decodeKeys(definition: ProviderDefinition, value: unknown): unknown[] {
-  if (!Array.isArray(value)) return decodeKey(definition, value, '');
+export function decodeKeys(definition: ProviderDefinition, option: KeyOption, value: unknown): unknown[] {
+  if (!Array.isArray(value)) return decodeKey(definition, option, value, '');
   if (value.length === 0) throw new UnusableSecret('is an empty list');
-  return value.flatMap((secret, index) => decodeKey(definition, secret, `has an entry [${index}] that `));
+  return value.flatMap((secret, index) => decodeKey(definition, option, secret, `has an entry [${index}] that `));
 }
 
-function decodeKey(definition: ProviderDefinition, secret: unknown, subject: string): unknown[] {
+function decodeKey(definition: ProviderDefinition, option: KeyOption, secret: unknown, subject: string): unknown[] {
   const unusable = (problem: string): Error => new UnusableSecret(subject + problem);
   if (secret === undefined || secret === null) throw unusable('is not set');
   if (typeof secret !== 'string') throw unusable(`is of type ${typeof secret}, not a string`);
@@ -30,7 +30,7 @@ function decodeKey(definition: ProviderDefinition, secret: unknown, subject: str
 
   let key: unknown;
   try {
-    key = definition.key(clean);
+    key = definition.key(clean, option);
   } catch (error) {
     throw unusable(`cannot be used: ${messageOf(error).replaceAll(clean, '[secret]')}`);
   }

@@ -42,6 +42,9 @@ export function checkProvider(provider: WebhookProvider, path: string): string {
       fail(option, 'is not used by this sender', credential === 'none' ? 'Remove it.' : `Pass ${credential} instead.`);
     }
   }
+  if (options.tenant && credential === 'none') {
+    fail('tenant', 'needs a key for each tenant, and this sender has none', 'Add one named provider per account.');
+  }
   if (definition.needsUrl && !options.url) {
     fail('url', 'is not set, and this sender signs it', 'Pass the public URL exactly as the sender has it.');
   }

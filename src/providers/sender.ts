@@ -2,11 +2,11 @@ import type { Delivery } from '../core/delivery.js';
 import { WebhooksConfigError } from '../core/errors.js';
 import type { IncomingEvent } from '../core/incoming-event.js';
 import type {
+  KeyOption,
   ProviderDefinition,
   ProviderOptions,
   Refusal,
   Reply,
-  SecretSource,
   Tenant,
   WebhookProvider,
 } from '../core/provider.js';
@@ -47,16 +47,11 @@ export class Sender implements EventSource {
     this.maxBodyBytes = options.maxBodyBytes ?? definition.maxBodyBytes ?? DEFAULT_MAX_BODY_BYTES;
     redactor.keep(options.api && cleanSecret(options.api.key));
 
-    const sources = this.sourcesIn(options);
-    if (options.tenant || sources.some((source) => typeof source === 'function')) return;
-    try {
-      this.staticKeys = sources.flatMap((source) => decodeKeys(definition, source));
-      for (const secret of sources.flat()) redactor.keep(cleanSecret(secret as string));
-    } catch (error) {
-      const option = options.publicKey !== undefined || definition.credential === 'publicKey' ? 'publicKey' : 'secret';
-      const fix = "Pass the value from the sender's dashboard; if it comes from the environment, check the variable.";
-      throw new WebhooksConfigError(`${path}.${option} (provider "${this.name}")`, (error as Error).message, fix);
-    }
+    if (options.tenant) return;
+    const given = this.keyOptionsIn(options);
+    const fixed = given.filter((option) => typeof options[option] !== 'function');
+    const keys = fixed.flatMap((option) => this.decodeAtBoot(option, path));
+    if (fixed.length === given.length) this.staticKeys = keys;
   }
 
   /** `segment` is the tenant's part of the URL, still encoded. Rejects when a look-up fails. */
@@ -118,17 +113,34 @@ export class Sender implements EventSource {
     return { id: String(id), secret: tenant.secret, publicKey: tenant.publicKey, api: tenant.api };
   }
 
-  private sourcesIn({ secret, publicKey }: Credentials): SecretSource[] {
-    if (this.definition.credential === 'none') return [];
-    const given = [secret, publicKey].filter((source) => source !== undefined);
-    return given.length > 0 ? given : [undefined];
+  /** With no key given, the option that should have held it, so that the error names it. */
+  private keyOptionsIn(credentials: Credentials): KeyOption[] {
+    const { credential = 'secret' } = this.definition;
+    if (credential === 'none') return [];
+    if (credential !== 'either') return [credential];
+    const given = (['secret', 'publicKey'] as const).filter((option) => credentials[option] !== undefined);
+    return given.length > 0 ? given : ['secret'];
+  }
+
+  private decodeAtBoot(option: KeyOption, path: string): unknown[] {
+    try {
+      const keys = decodeKeys(this.definition, option, this.options[option]);
+      for (const secret of [this.options[option]].flat()) this.redactor.keep(cleanSecret(secret as string));
+      return keys;
+    } catch (error) {
+      const fix = "Pass the value from the sender's dashboard; if it comes from the environment, check the variable.";
+      throw new WebhooksConfigError(`${path}.${option} (provider "${this.name}")`, (error as Error).message, fix);
+    }
   }
 
   private async lookUpKeys(credentials: Credentials): Promise<unknown[]> {
-    const sources = this.sourcesIn(credentials);
-    const values = await Promise.all(sources.map(async (source) => (typeof source === 'function' ? source() : source)));
-    const keys = values.flatMap((value) => decodeKeys(this.definition, value));
-    for (const secret of values.flat()) this.redactor.note(cleanSecret(secret as string));
+    const keys: unknown[] = [];
+    for (const option of this.keyOptionsIn(credentials)) {
+      const source = credentials[option];
+      const value = typeof source === 'function' ? await source() : source;
+      keys.push(...decodeKeys(this.definition, option, value));
+      for (const secret of [value].flat()) this.redactor.note(cleanSecret(secret as string));
+    }
     return keys;
   }
 

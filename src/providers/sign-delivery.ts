@@ -32,18 +32,19 @@ export function signDelivery(provider: WebhookProvider, payload: unknown, signin
   const body = Buffer.isBuffer(payload)
     ? payload
     : Buffer.from(typeof payload === 'string' ? payload : JSON.stringify(payload));
+  const url = signing.url ?? options.url?.trim() ?? '';
   const signed = definition.sign({
     body,
     secret: cleanSecret(secret),
     now: Number(signing.now ?? Date.now()),
     id: signing.id ?? randomUUID(),
     type: signing.type ?? 'test',
-    url: signing.url ?? options.url ?? '',
+    url,
     options,
   });
   return {
     headers: { 'content-type': 'application/json', ...signed.headers },
     body: signed.body ?? body,
-    query: signed.query ?? '',
+    query: signed.query ?? (definition.needsUrl ? url.replace(/^[^?]*\??/, '') : ''),
   };
 }

@@ -1,0 +1,32 @@
+import type { Delivery } from '../core/delivery.js';
+import { at } from '../core/json.js';
+
+/**
+ * The body as JSON, never as a form. Where a signed string does not mark the start of the body, a captured request can
+ * be cut at another byte. No such cut of JSON is JSON again, but a customer's text inside it could pose as a form.
+ */
+export function jsonBody(delivery: Delivery): unknown {
+  if (!delivery.opensAsJson()) throw new SyntaxError('not JSON');
+  return delivery.json();
+}
+
+/** For `verify` and `handshake`, where a throw would mean "try again later". */
+export function jsonBodyIfAny(delivery: Delivery): unknown {
+  try {
+    return jsonBody(delivery);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The list at a path, or an empty one. */
+export function listAt(value: unknown, ...path: (string | number)[]): readonly unknown[] {
+  const found = at(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
+/** The object at a path, or an empty one. */
+export function fieldsAt(value: unknown, ...path: (string | number)[]): Readonly<Record<string, unknown>> {
+  const found = at(value, ...path);
+  return typeof found === 'object' && found !== null && !Array.isArray(found) ? (found as Record<string, unknown>) : {};
+}

@@ -1,0 +1,70 @@
+import { Delivery } from '../../core/delivery.js';
+import { at, textAt } from '../../core/json.js';
+import type { ParsedEvent } from '../../core/provider.js';
+import { defineProvider } from '../define-provider.js';
+import { livemodeFrom } from '../event-fields.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody, jsonBodyIfAny } from '../json-body.js';
+import { textReply } from '../replies.js';
+import { itemsOf, signedText, signItems, verifyItems } from '../schemes/adyen-items.js';
+import { fromHex } from '../schemes/encodings.js';
+import { refuse } from '../verdict.js';
+
+const HEADER = 'hmacsignature';
+
+function hexKey(secret: string): Buffer {
+  const key = fromHex(secret);
+  if (!key) throw new Error('it must be the HMAC key in hex');
+  return key;
+}
+
+const wholeBody = hmacProvider({ preset: 'adyen', header: HEADER, encoding: 'base64', key: hexKey }).definition;
+
+/** Payment hooks sign some fields of each item. Platform and management hooks sign the whole body. */
+export const adyen = defineProvider({
+  preset: 'adyen',
+  key: hexKey,
+  reply: textReply('[accepted]'),
+  verify(delivery, context) {
+    if (!delivery.headers[HEADER]) return verifyItems(itemsOf(jsonBodyIfAny(delivery)), context.keys);
+    // Or an item's signed text could be sent as a body, with the item's signature in the header.
+    if (!delivery.opensAsJson()) return refuse('signature_malformed', `a body under ${HEADER} must be JSON`);
+    return wholeBody.verify(delivery, context);
+  },
+  sign(input) {
+    const body = jsonBodyIfAny(new Delivery({}, input.body));
+    return itemsOf(body).length > 0
+      ? { headers: {}, body: signItems(body, hexKey(input.secret)) }
+      : wholeBody.sign!(input);
+  },
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    const items = itemsOf(payload);
+    if (items.length > 0) return items.map(readItem);
+    return {
+      type: textAt(payload, 'type'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'timestamp') ?? at(payload, 'createdAt')),
+      livemode: livemodeFrom(at(payload, 'environment')),
+      objectId: textAt(payload, 'data', 'id'),
+      reference: textAt(payload, 'data', 'reference'),
+    };
+  },
+});
+
+// The envelope's `live` is unsigned, so it sets no mode.
+function readItem(item: unknown): ParsedEvent {
+  const field = (name: string): string | undefined => textAt(item, name);
+  return {
+    // Repeats may differ in other fields. With `success` in the key, a failure does not hide a later success.
+    key: field('pspReference')
+      ? ['merchantAccountCode', 'pspReference', 'eventCode', 'success'].map(field)
+      : [signedText(item)],
+    type: field('eventCode'),
+    payload: item,
+    createdAt: fromIsoText(field('eventDate')),
+    objectId: field('originalReference') ?? field('pspReference'),
+    reference: field('merchantReference'),
+  };
+}

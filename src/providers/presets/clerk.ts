@@ -1,0 +1,18 @@
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromUnixMilliseconds } from '../event-time.js';
+import { readStandardEvent } from '../schemes/standard-event.js';
+import { standardSignature } from '../schemes/standard-signature.js';
+
+export const clerk = defineProvider({
+  preset: 'clerk',
+  ...standardSignature('svix'),
+  read(delivery) {
+    const event = readStandardEvent(delivery);
+    return {
+      ...event,
+      createdAt: fromUnixMilliseconds(at(event.payload, 'timestamp')),
+      reference: textAt(event.payload, 'data', 'external_id'),
+    };
+  },
+});

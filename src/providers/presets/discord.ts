@@ -1,0 +1,40 @@
+import { at, textAt } from '../../core/json.js';
+import type { Reply } from '../../core/provider.js';
+import { defineProvider } from '../define-provider.js';
+import { fromIsoText } from '../event-time.js';
+import { jsonBody, jsonBodyIfAny } from '../json-body.js';
+import { fromHex } from '../schemes/encodings.js';
+import { publicKeySignature } from '../schemes/public-key-signature.js';
+import { ed25519PublicKey } from '../schemes/public-keys.js';
+
+const PING = 0;
+const HAS_ZONE = /(Z|[+-]\d\d:\d\d)$/;
+
+const noContent: Reply = { status: 204, headers: { 'content-type': 'application/json' } };
+
+/** Webhook events. Interactions need the app's own reply, so they are not events. */
+export const discord = defineProvider({
+  preset: 'discord',
+  ...publicKeySignature({
+    header: 'x-signature-ed25519',
+    timestampHeader: 'x-signature-timestamp',
+    digest: null,
+    encoding: 'hex',
+  }),
+  key: (text) => ed25519PublicKey(fromHex(text), "the application's public key, 64 hex digits"),
+  // Discord probes with bad signatures, and removes a URL that answers otherwise.
+  refusalStatus: 401,
+  reply: noContent,
+  handshake: (delivery) => (at(jsonBodyIfAny(delivery), 'type') === PING ? noContent : undefined),
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    const time = textAt(payload, 'event', 'timestamp');
+    return {
+      type: textAt(payload, 'event', 'type'),
+      payload,
+      // A time without a zone is assumed to be UTC, not this machine's.
+      createdAt: fromIsoText(time && (HAS_ZONE.test(time) ? time : `${time}Z`)),
+      objectId: textAt(payload, 'event', 'data', 'id'),
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { jsonBody } from '../json-body.js';
+import { verifyToken } from '../schemes/shared-token.js';
+import { decodeStandardSecret, type StandardKey } from '../schemes/standard-keys.js';
+import { standardId, standardSignature, verifyStandard } from '../schemes/standard-signature.js';
+
+const TOKEN_HEADER = 'x-gitlab-token';
+
+function signingKeysOf(secret: string): StandardKey[] {
+  const key = secret.startsWith('whsec_') && decodeStandardSecret(secret);
+  return key ? [{ shared: [key] }] : [];
+}
+
+/** `secret` is the signing token (`whsec_…`), or the older secret token, which GitLab sends as it is. */
+export const gitlab = defineProvider({
+  preset: 'gitlab',
+  maxBodyBytes: 25 * 1024 * 1024,
+  credentialHeaders: [TOKEN_HEADER],
+  verify(delivery, { keys }) {
+    const signingKeys = keys.flatMap(signingKeysOf);
+    if (signingKeys.length === 0) return verifyToken(delivery.headers, TOKEN_HEADER, keys);
+    // A hook can have both tokens, and the app either one.
+    const verdict = verifyStandard(delivery, signingKeys, 'webhook');
+    return verdict.ok || !delivery.headers[TOKEN_HEADER] ? verdict : verifyToken(delivery.headers, TOKEN_HEADER, keys);
+  },
+  sign: (input) =>
+    signingKeysOf(input.secret).length > 0
+      ? standardSignature('webhook').sign(input)
+      : { headers: { [TOKEN_HEADER]: input.secret, 'idempotency-key': input.id } },
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    return {
+      // Without a signature, the token vouches for the id as much as for the body.
+      id: standardId(delivery) ?? delivery.headers['idempotency-key'],
+      type: textAt(payload, 'object_kind') ?? textAt(payload, 'event_name'),
+      payload,
+      objectId: textAt(payload, 'object_attributes', 'id'),
+      reference: textAt(payload, 'project', 'path_with_namespace'),
+    };
+  },
+});

@@ -1,0 +1,21 @@
+import { at, textAt } from '../../core/json.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+/** It has no event id: `data.id` is the order or subscription. */
+export const lemonSqueezy = hmacProvider({
+  preset: 'lemon-squeezy',
+  header: 'x-signature',
+  read(delivery) {
+    const payload = delivery.json();
+    const testMode = at(payload, 'meta', 'test_mode') ?? at(payload, 'data', 'attributes', 'test_mode');
+    return {
+      type: textAt(payload, 'meta', 'event_name'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'data', 'attributes', 'updated_at')),
+      livemode: typeof testMode === 'boolean' ? !testMode : undefined,
+      objectId: textAt(payload, 'data', 'id'),
+      reference: textAt(payload, 'data', 'attributes', 'order_number'),
+    };
+  },
+});

@@ -1,0 +1,46 @@
+import { Delivery } from '../../core/delivery.js';
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { dottedType } from '../event-fields.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { fieldsAt, jsonBodyIfAny } from '../json-body.js';
+
+const hmac = hmacProvider({
+  preset: 'linear',
+  header: 'linear-signature',
+  extraHeaders: ({ id }) => ({ 'linear-delivery': id }),
+}).definition;
+
+/** The signed time is in the body. */
+export const linear = defineProvider({
+  ...hmac,
+  toleranceSeconds: 60,
+  async verify(delivery, context) {
+    const verdict = await hmac.verify(delivery, context);
+    if (!verdict.ok) return verdict;
+    const signedAt = at(jsonBodyIfAny(delivery), 'webhookTimestamp');
+    return typeof signedAt === 'number' ? { ok: true, signedAt } : verdict;
+  },
+  sign(input) {
+    const payload = jsonBodyIfAny(new Delivery({}, input.body));
+    const body = payload ? Buffer.from(JSON.stringify({ ...payload, webhookTimestamp: input.now })) : input.body;
+    return { ...hmac.sign!({ ...input, body }), body };
+  },
+  read(delivery) {
+    const payload = delivery.json();
+    const { webhookTimestamp, ...content } = fieldsAt(payload);
+    const id = delivery.headers['linear-delivery'];
+    const createdAt = fromIsoText(content.createdAt);
+    return {
+      id,
+      // Content with its own time is one event, so a captured request cannot run again under a new, unsigned id.
+      key: createdAt ? [content] : [content, id],
+      type: dottedType(textAt(payload, 'type'), textAt(payload, 'action')),
+      payload,
+      createdAt,
+      objectId: textAt(payload, 'data', 'id'),
+      reference: textAt(payload, 'data', 'identifier'),
+    };
+  },
+});

@@ -1,0 +1,31 @@
+import { checks } from '../../core/option-checks.js';
+import type { ProviderOptions } from '../../core/provider.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { cleanSecret } from '../keys.js';
+import { textReply } from '../replies.js';
+import { splitUpdates } from '../schemes/meta-updates.js';
+import { isSameToken } from '../schemes/shared-token.js';
+import { refuse } from '../verdict.js';
+
+export interface MetaOptions extends ProviderOptions {
+  /** The token that Meta sends back when the URL is registered. It is not the app secret. */
+  verifyToken?: string;
+}
+
+/** WhatsApp, Messenger, Instagram and the other Graph API hooks. `secret` is the app secret. */
+export const meta = hmacProvider<MetaOptions>({
+  preset: 'meta',
+  header: 'x-hub-signature-256',
+  prefix: 'sha256=',
+  extraOptions: { verifyToken: checks.text },
+  unsignedHandshake(delivery, options) {
+    if (delivery.method !== 'GET') return undefined;
+    const query = new URLSearchParams(delivery.query);
+    if (query.get('hub.mode') !== 'subscribe') return undefined;
+    const token = cleanSecret(options.verifyToken ?? '');
+    if (!token) return refuse('secret_missing', "Meta's handshake needs the verifyToken option");
+    if (isSameToken(token, query.get('hub.verify_token') ?? '')) return textReply(query.get('hub.challenge') ?? '');
+    return refuse('signature_mismatch', 'hub.verify_token is not the verifyToken option');
+  },
+  read: (delivery) => splitUpdates(delivery.json()),
+});

@@ -1,0 +1,26 @@
+import { at, textAt } from '../../core/json.js';
+import { livemodeFrom } from '../event-fields.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+/** Next-gen hooks. Classic ones are unsigned, and are refused. */
+export const mollie = hmacProvider({
+  preset: 'mollie',
+  header: 'x-mollie-signature',
+  format: {
+    // After a rotation the header comes twice, which Node joins with a comma.
+    parse: (value) => ({ signatures: value.split(',').map((part) => part.trim().replace(/^sha256=/, '')) }),
+    format: (signature) => `sha256=${signature}`,
+  },
+  read(delivery) {
+    const payload = delivery.json();
+    return {
+      id: textAt(payload, 'id'),
+      type: textAt(payload, 'type'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'createdAt')),
+      livemode: livemodeFrom(at(payload, '_embedded', 'entity', 'mode')),
+      objectId: textAt(payload, 'entityId'),
+    };
+  },
+});

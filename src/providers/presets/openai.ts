@@ -1,0 +1,19 @@
+import { at } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { readStandardEvent } from '../schemes/standard-event.js';
+import { type StandardKey, standardKey } from '../schemes/standard-keys.js';
+import { standardSignature } from '../schemes/standard-signature.js';
+
+function openaiKey(secret: string): StandardKey {
+  return secret.startsWith('whsec_') ? standardKey(secret, 'secret') : { shared: [Buffer.from(secret)] };
+}
+
+export const openai = defineProvider({
+  preset: 'openai',
+  ...standardSignature('webhook', openaiKey),
+  read(delivery) {
+    const event = readStandardEvent(delivery);
+    return { ...event, createdAt: fromUnixSeconds(at(event.payload, 'created_at')) };
+  },
+});

@@ -1,0 +1,91 @@
+import { sign, verify } from 'node:crypto';
+import { crc32 } from 'node:zlib';
+import { at, textAt } from '../../core/json.js';
+import { checks } from '../../core/option-checks.js';
+import { printable } from '../../core/text.js';
+import { defineProvider } from '../define-provider.js';
+import { fromIsoText } from '../event-time.js';
+import { jsonBody } from '../json-body.js';
+import { cleanSecret } from '../keys.js';
+import { certificateAt } from '../schemes/certificates.js';
+import { fromBase64 } from '../schemes/encodings.js';
+import { privateKeyFrom } from '../schemes/public-keys.js';
+import { VENDOR_FETCH_CHECKS, type VendorFetchOptions, vendorUrl } from '../schemes/vendor-fetch.js';
+import { TIME_UNITS } from '../time-units.js';
+import { malformedHeader, missingHeader, refuse } from '../verdict.js';
+
+export interface PaypalOptions extends VendorFetchOptions {
+  /** The id that PayPal gave the webhook. It is signed, and is all that ties an event to this account. */
+  webhookId: string | undefined;
+}
+
+const HOSTS = /^api(-m)?(\.sandbox)?\.paypal\.com$/;
+const CERTIFICATE_PATH = /^\/v1\/notifications\/[\w/.-]+$/;
+const PAYPAL_SUBJECT = /^CN=[\w.-]+\.paypal\.com$/m;
+
+const ID = 'paypal-transmission-id';
+const TIME = 'paypal-transmission-time';
+const SIGNATURE = 'paypal-transmission-sig';
+const CERTIFICATE = 'paypal-cert-url';
+
+function signedBytes(id: string, time: string, body: Buffer, { webhookId = '' }: PaypalOptions): Buffer {
+  return Buffer.from([id, time, cleanSecret(webhookId), crc32(body)].join('|'));
+}
+
+export const paypal = defineProvider<PaypalOptions>({
+  preset: 'paypal',
+  credential: 'none',
+  extraOptions: { ...VENDOR_FETCH_CHECKS, webhookId: (value) => checks.text(value ?? '') },
+  // Only a CRC of the body is signed, so whoever holds one signature can fit another body to it.
+  credentialHeaders: [SIGNATURE],
+
+  async verify({ headers, rawBody }, { options, now }) {
+    const missing = [SIGNATURE, ID, TIME, CERTIFICATE].find((name) => !headers[name]);
+    if (missing) return missingHeader(missing);
+    const { [ID]: id = '', [TIME]: time = '', [CERTIFICATE]: location = '' } = headers;
+    const signature = fromBase64(headers[SIGNATURE] ?? '');
+    if (!signature) return malformedHeader(SIGNATURE);
+    const signedAt = TIME_UNITS.iso.parse(time);
+    if (Number.isNaN(signedAt)) return malformedHeader(TIME);
+
+    const url = vendorUrl(location, HOSTS);
+    const certificate =
+      url && CERTIFICATE_PATH.test(url.href.slice(url.origin.length))
+        ? await certificateAt(url, options, now)
+        : undefined;
+    if (!certificate || !PAYPAL_SUBJECT.test(certificate.subject)) {
+      return refuse('untrusted_source', `"${printable(location)}" is not a current certificate of PayPal's`);
+    }
+    // The algorithm's header is unsigned, so it is not asked.
+    if (verify('sha256', signedBytes(id, time, rawBody, options), certificate.publicKey, signature)) {
+      return { ok: true, signedAt };
+    }
+    return refuse('signature_mismatch', 'the signature does not fit this body and the webhookId option');
+  },
+
+  sign({ body, secret, now, id, options }) {
+    const time = TIME_UNITS.iso.format(now);
+    const signature = sign('sha256', signedBytes(id, time, body, options), privateKeyFrom(secret));
+    return {
+      headers: {
+        [ID]: id,
+        [TIME]: time,
+        [SIGNATURE]: signature.toString('base64'),
+        [CERTIFICATE]: 'https://api.sandbox.paypal.com/v1/notifications/certs/CERT-test',
+        'paypal-auth-algo': 'SHA256withRSA',
+      },
+    };
+  },
+
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    return {
+      id: textAt(payload, 'id'),
+      type: textAt(payload, 'event_type'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'create_time')),
+      objectId: textAt(payload, 'resource', 'id'),
+      reference: textAt(payload, 'resource', 'invoice_id') ?? textAt(payload, 'resource', 'custom_id'),
+    };
+  },
+});

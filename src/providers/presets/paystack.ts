@@ -1,0 +1,25 @@
+import { at, textAt } from '../../core/json.js';
+import { livemodeFrom } from '../event-fields.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+/** The secret is the API's secret key. There is no event id: `data.id` is the transaction. */
+export const paystack = hmacProvider({
+  preset: 'paystack',
+  header: 'x-paystack-signature',
+  algorithm: 'sha512',
+  key(secret) {
+    if (/^sk_(live|test)_$/.test(secret)) throw new Error('it is only the prefix of a key');
+    if (/^pk_(live|test)_/.test(secret)) throw new Error('it is the public key, and must be the secret key');
+    return secret;
+  },
+  read(delivery) {
+    const payload = delivery.json();
+    return {
+      type: textAt(payload, 'event'),
+      payload,
+      livemode: livemodeFrom(at(payload, 'data', 'domain')),
+      objectId: textAt(payload, 'data', 'id'),
+      reference: textAt(payload, 'data', 'reference'),
+    };
+  },
+});

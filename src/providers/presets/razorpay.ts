@@ -1,0 +1,27 @@
+import { sha256 } from '../../core/hash.js';
+import { at, textAt } from '../../core/json.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+export const razorpay = hmacProvider({
+  preset: 'razorpay',
+  header: 'x-razorpay-signature',
+  extraHeaders: ({ id }) => ({ 'x-razorpay-event-id': id }),
+  read(delivery) {
+    const payload = delivery.json();
+    const type = textAt(payload, 'event');
+    const subject = at(payload, 'payload', type?.split('.')[0] ?? '', 'entity');
+    const createdAt = fromUnixSeconds(at(payload, 'created_at'));
+    return {
+      id: delivery.headers['x-razorpay-event-id'],
+      idUnsigned: true,
+      // A body with its own time is one event, so a captured payment cannot run again under a new id.
+      key: createdAt && [sha256(delivery.rawBody)],
+      type,
+      payload,
+      createdAt,
+      objectId: textAt(subject, 'id'),
+      reference: textAt(subject, 'receipt') ?? textAt(subject, 'order_id'),
+    };
+  },
+});

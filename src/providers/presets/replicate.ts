@@ -1,0 +1,22 @@
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromIsoText } from '../event-time.js';
+import { jsonBody } from '../json-body.js';
+import { standardId, standardSignature } from '../schemes/standard-signature.js';
+
+/** The body is the prediction itself, so its status names the event. */
+export const replicate = defineProvider({
+  preset: 'replicate',
+  ...standardSignature('webhook'),
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    const status = textAt(payload, 'status');
+    return {
+      id: standardId(delivery),
+      type: status && `prediction.${status}`,
+      payload,
+      createdAt: fromIsoText(at(payload, 'completed_at') ?? at(payload, 'started_at') ?? at(payload, 'created_at')),
+      objectId: textAt(payload, 'id'),
+    };
+  },
+});

@@ -1,0 +1,18 @@
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromIsoText } from '../event-time.js';
+import { readStandardEvent } from '../schemes/standard-event.js';
+import { standardSignature } from '../schemes/standard-signature.js';
+
+export const resend = defineProvider({
+  preset: 'resend',
+  ...standardSignature('svix'),
+  read(delivery) {
+    const event = readStandardEvent(delivery);
+    return {
+      ...event,
+      createdAt: fromIsoText(at(event.payload, 'created_at')),
+      objectId: textAt(event.payload, 'data', 'email_id') ?? event.objectId,
+    };
+  },
+});

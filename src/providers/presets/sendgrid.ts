@@ -1,0 +1,36 @@
+import { createPublicKey, type KeyObject } from 'node:crypto';
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { jsonBody, listAt } from '../json-body.js';
+import { publicKeySignature } from '../schemes/public-key-signature.js';
+
+function verificationKey(text: string): KeyObject {
+  const der = Buffer.from(text.replace(/-----(BEGIN|END) PUBLIC KEY-----/g, ''), 'base64');
+  try {
+    const key = createPublicKey({ key: der, format: 'der', type: 'spki' });
+    if (key.asymmetricKeyType === 'ec') return key;
+  } catch {
+    // OpenSSL's message does not say what was expected.
+  }
+  throw new Error("it must be the Event Webhook's verification key, in base64");
+}
+
+export const sendgrid = defineProvider({
+  preset: 'sendgrid',
+  ...publicKeySignature({
+    header: 'x-twilio-email-event-webhook-signature',
+    timestampHeader: 'x-twilio-email-event-webhook-timestamp',
+    digest: 'sha256',
+    encoding: 'base64',
+  }),
+  key: verificationKey,
+  read: (delivery) =>
+    listAt(jsonBody(delivery)).map((payload) => ({
+      id: textAt(payload, 'sg_event_id'),
+      type: textAt(payload, 'event'),
+      payload,
+      createdAt: fromUnixSeconds(at(payload, 'timestamp')),
+      objectId: textAt(payload, 'sg_message_id'),
+    })),
+});

@@ -1,0 +1,19 @@
+import { textAt } from '../../core/json.js';
+import { dottedType } from '../event-fields.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+/** The integration platform. Its request id changes with each attempt, and its time is unsigned: neither is used. */
+export const sentry = hmacProvider({
+  preset: 'sentry',
+  header: 'sentry-hook-signature',
+  extraHeaders: ({ type }) => ({ 'sentry-hook-resource': type.replace(/\..*/s, '') }),
+  read(delivery) {
+    const payload = delivery.json();
+    const resource = delivery.headers['sentry-hook-resource'];
+    return {
+      type: dottedType(resource, textAt(payload, 'action')),
+      payload,
+      objectId: resource && textAt(payload, 'data', resource, 'id'),
+    };
+  },
+});

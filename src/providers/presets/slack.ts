@@ -1,0 +1,34 @@
+import { at, textAt } from '../../core/json.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { jsonBodyIfAny } from '../json-body.js';
+import { jsonReply } from '../replies.js';
+
+const SSL_CHECK = /^(token=\w*&)?ssl_check=1(&token=\w*)?$/;
+const MAX_SSL_CHECK_BYTES = 200;
+
+/** The Events API. Slash commands and interactions need the app's own reply, so they are not events. */
+export const slack = hmacProvider({
+  preset: 'slack',
+  header: 'x-slack-signature',
+  prefix: 'v0=',
+  timestampHeader: 'x-slack-request-timestamp',
+  signed: ({ timestamp, body }) => [`v0:${timestamp}:`, body],
+  unsignedHandshake: ({ rawBody }) =>
+    rawBody.length <= MAX_SSL_CHECK_BYTES && SSL_CHECK.test(rawBody.toString()) ? { status: 200 } : undefined,
+  handshake(delivery) {
+    const body = jsonBodyIfAny(delivery);
+    return at(body, 'type') === 'url_verification' ? jsonReply({ challenge: at(body, 'challenge') }) : undefined;
+  },
+  read(delivery) {
+    if (!delivery.opensAsJson()) throw new Error('slash commands and interactions are not events');
+    const payload = delivery.json();
+    return {
+      id: textAt(payload, 'event_id'),
+      type: textAt(payload, 'event', 'type') ?? textAt(payload, 'type'),
+      payload,
+      createdAt: fromUnixSeconds(at(payload, 'event_time')),
+      objectId: textAt(payload, 'event', 'ts'),
+    };
+  },
+});

@@ -1,0 +1,11 @@
+import { defineProvider } from '../define-provider.js';
+import { readStandardEvent } from '../schemes/standard-event.js';
+import { standardSignature } from '../schemes/standard-signature.js';
+
+/** `secret` verifies `v1` signatures, and `publicKey` verifies `v1a`. */
+export const standardWebhooks = defineProvider({
+  preset: 'standard-webhooks',
+  credential: 'either',
+  ...standardSignature('webhook'),
+  read: readStandardEvent,
+});

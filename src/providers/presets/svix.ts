@@ -1,0 +1,10 @@
+import { defineProvider } from '../define-provider.js';
+import { readStandardEvent } from '../schemes/standard-event.js';
+import { standardSignature } from '../schemes/standard-signature.js';
+
+export const svix = defineProvider({
+  preset: 'svix',
+  credential: 'either',
+  ...standardSignature('svix'),
+  read: readStandardEvent,
+});

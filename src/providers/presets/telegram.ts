@@ -1,0 +1,32 @@
+import { at, textAt } from '../../core/json.js';
+import { defineProvider } from '../define-provider.js';
+import { fromUnixSeconds } from '../event-time.js';
+import { fieldsAt } from '../json-body.js';
+import { verifyToken } from '../schemes/shared-token.js';
+
+const TOKEN_HEADER = 'x-telegram-bot-api-secret-token';
+
+/** `secret` is the `secret_token` given to `setWebhook`. Ids are per bot, so each bot needs its own name or tenant. */
+export const telegram = defineProvider({
+  preset: 'telegram',
+  credentialHeaders: [TOKEN_HEADER],
+  key(secret) {
+    if (/^[\w-]{1,256}$/.test(secret)) return secret;
+    throw new Error("it must be the secret_token given to setWebhook (letters, digits, _ and -), not the bot's token");
+  },
+  verify: ({ headers }, { keys }) => verifyToken(headers, TOKEN_HEADER, keys),
+  sign: ({ secret }) => ({ headers: { [TOKEN_HEADER]: secret } }),
+  read(delivery) {
+    const payload = delivery.json();
+    const type = Object.keys(fieldsAt(payload)).find((name) => name !== 'update_id');
+    const subject = at(payload, type ?? '');
+    return {
+      id: textAt(payload, 'update_id'),
+      type,
+      payload,
+      createdAt: fromUnixSeconds(at(subject, 'edit_date') ?? at(subject, 'date')),
+      objectId: textAt(subject, 'message_id') ?? textAt(subject, 'id'),
+      reference: textAt(subject, 'successful_payment', 'invoice_payload'),
+    };
+  },
+});

@@ -1,0 +1,35 @@
+import { at, textAt } from '../../core/json.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody, jsonBodyIfAny } from '../json-body.js';
+import { textReply } from '../replies.js';
+
+const ID_HEADER = 'twitch-eventsub-message-id';
+
+/** EventSub. The message type's header is unsigned, so the signed body tells what kind of message this is. */
+export const twitch = hmacProvider({
+  preset: 'twitch',
+  header: 'twitch-eventsub-message-signature',
+  prefix: 'sha256=',
+  timestampHeader: 'twitch-eventsub-message-timestamp',
+  timestampUnit: 'iso',
+  toleranceSeconds: 600,
+  signed: ({ headers, timestamp, body }) => [headers[ID_HEADER] ?? '', timestamp, body],
+  extraHeaders: ({ id }) => ({ [ID_HEADER]: id }),
+  handshake(delivery) {
+    const challenge = textAt(jsonBodyIfAny(delivery), 'challenge');
+    return challenge === undefined ? undefined : textReply(challenge);
+  },
+  read(delivery) {
+    const payload = jsonBody(delivery);
+    const subscribed = textAt(payload, 'subscription', 'type');
+    const isNotification = (at(payload, 'event') ?? at(payload, 'events')) !== undefined;
+    return {
+      id: delivery.headers[ID_HEADER],
+      type: subscribed && (isNotification ? subscribed : 'revocation'),
+      payload,
+      createdAt: fromIsoText(delivery.headers['twitch-eventsub-message-timestamp']),
+      objectId: textAt(payload, 'event', 'id'),
+    };
+  },
+});

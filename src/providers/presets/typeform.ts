@@ -1,0 +1,20 @@
+import { at, textAt } from '../../core/json.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+export const typeform = hmacProvider({
+  preset: 'typeform',
+  header: 'typeform-signature',
+  prefix: 'sha256=',
+  encoding: 'base64',
+  read(delivery) {
+    const payload = delivery.json();
+    return {
+      id: textAt(payload, 'event_id'),
+      type: textAt(payload, 'event_type'),
+      payload,
+      createdAt: fromIsoText(at(payload, 'form_response', 'submitted_at')),
+      objectId: textAt(payload, 'form_response', 'token'),
+    };
+  },
+});

@@ -1,0 +1,34 @@
+import { sha256 } from '../../core/hash.js';
+import { textAt } from '../../core/json.js';
+import { fromIsoText } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+
+const PING = /^webhook_id=\d+$/;
+const MAX_PING_BYTES = 40;
+
+const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', '#039': "'", '#39': "'" };
+
+export const woocommerce = hmacProvider({
+  preset: 'woocommerce',
+  header: 'x-wc-webhook-signature',
+  encoding: 'base64',
+  // WordPress stores the secret with HTML entities, and signs with them decoded.
+  key: (secret) => secret.replace(/&(amp|lt|gt|quot|#0?39);/g, (entity, name: string) => ENTITIES[name] ?? entity),
+  extraHeaders: ({ type }) => ({ 'x-wc-webhook-topic': type }),
+  unsignedHandshake: ({ rawBody }) =>
+    rawBody.length <= MAX_PING_BYTES && PING.test(rawBody.toString()) ? { status: 200 } : undefined,
+  read(delivery) {
+    const payload = delivery.json();
+    const type = delivery.headers['x-wc-webhook-topic'];
+    const modified = textAt(payload, 'date_modified_gmt');
+    return {
+      // Two events can share a delivery id, and `order.created` and `order.updated` can share a body.
+      key: [type, sha256(delivery.rawBody)],
+      type,
+      payload,
+      createdAt: fromIsoText(modified && `${modified}Z`),
+      objectId: textAt(payload, 'id'),
+      reference: textAt(payload, 'number'),
+    };
+  },
+});

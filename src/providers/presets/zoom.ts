@@ -1,0 +1,48 @@
+import { createHmac } from 'node:crypto';
+import { at, textAt } from '../../core/json.js';
+import type { ProviderOptions } from '../../core/provider.js';
+import { defineProvider } from '../define-provider.js';
+import { fromUnixMilliseconds } from '../event-time.js';
+import { hmacProvider } from '../hmac-provider.js';
+import { jsonBodyIfAny } from '../json-body.js';
+import { jsonReply } from '../replies.js';
+
+const hmac = hmacProvider({
+  preset: 'zoom',
+  header: 'x-zm-signature',
+  prefix: 'v0=',
+  timestampHeader: 'x-zm-request-timestamp',
+  signed: ({ timestamp, body }) => [`v0:${timestamp}:`, body],
+}).definition;
+
+export const zoom = defineProvider<ProviderOptions, unknown>({
+  ...hmac,
+  // Zoom documents no window, and its retries may carry their first time.
+  toleranceSeconds: undefined,
+  // The reply is a signature over the caller's text, so only a verified request may have one.
+  async handshake(delivery, context) {
+    const body = jsonBodyIfAny(delivery);
+    const plainToken = textAt(body, 'payload', 'plainToken');
+    if (at(body, 'event') !== 'endpoint.url_validation' || plainToken === undefined) return undefined;
+    // During a rotation, Zoom expects the secret that it signed with.
+    for (const key of context.keys) {
+      if (!(await hmac.verify(delivery, { ...context, keys: [key] })).ok) continue;
+      return jsonReply({
+        plainToken,
+        encryptedToken: createHmac('sha256', key as string)
+          .update(plainToken)
+          .digest('hex'),
+      });
+    }
+    return undefined;
+  },
+  read(delivery) {
+    const payload = delivery.json();
+    return {
+      type: textAt(payload, 'event'),
+      payload,
+      createdAt: fromUnixMilliseconds(at(payload, 'event_ts')),
+      objectId: textAt(payload, 'payload', 'object', 'id'),
+    };
+  },
+});

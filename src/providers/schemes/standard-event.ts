@@ -1,0 +1,18 @@
+import type { Delivery } from '../../core/delivery.js';
+import { at, textAt } from '../../core/json.js';
+import type { ParsedEvent } from '../../core/provider.js';
+import { fromIsoText } from '../event-time.js';
+import { jsonBody } from '../json-body.js';
+import { standardId } from './standard-signature.js';
+
+/** The body that Standard Webhooks recommends, `{ type, timestamp, data }`, and its common spellings. */
+export function readStandardEvent(delivery: Delivery): ParsedEvent {
+  const payload = jsonBody(delivery);
+  return {
+    id: standardId(delivery),
+    type: textAt(payload, 'type') ?? textAt(payload, 'event_type') ?? textAt(payload, 'event'),
+    payload,
+    createdAt: fromIsoText(at(payload, 'timestamp')),
+    objectId: textAt(payload, 'data', 'id'),
+  };
+}

@@ -1,0 +1,24 @@
+import { checks } from '../../core/option-checks.js';
+import type { ProviderOptions } from '../../core/provider.js';
+
+/** Short enough to answer 503 before the sender gives up. */
+const TIME_LIMIT_MS = 3000;
+
+export interface VendorFetchOptions extends ProviderOptions {
+  /** Makes the calls to the sender's hosts, for a proxy or a test. Default: the global `fetch`. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
+
+export const VENDOR_FETCH_CHECKS = { fetch: checks.function };
+
+/** The URL, if it is plain https on one of the sender's hosts. */
+export function vendorUrl(text: unknown, hosts: RegExp): URL | undefined {
+  if (typeof text !== 'string' || !URL.canParse(text)) return undefined;
+  const url = new URL(text);
+  return url.protocol === 'https:' && hosts.test(url.host) && !url.username && !url.password ? url : undefined;
+}
+
+/** A redirect is an error: it could lead off the sender's hosts. */
+export function getFromVendor(url: URL, options: VendorFetchOptions): Promise<Response> {
+  return (options.fetch ?? fetch)(url.href, { redirect: 'error', signal: AbortSignal.timeout(TIME_LIMIT_MS) });
+}
