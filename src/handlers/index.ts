@@ -1,2 +1,3 @@
 export { OnWebhook, type OnWebhookOptions } from './on-webhook.decorator.js';
 export type { WebhookContext } from './webhook-context.js';
+export type { PayloadsByType, WebhookPayload, WebhookPayloads } from './webhook-payloads.js';

@@ -1,4 +1,6 @@
 import type { WebhookEvent } from '../core/webhook-event.js';
+import type { AnyIfUnknown, HandlerDecorator } from './handler-types.js';
+import type { WebhookPayload } from './webhook-payloads.js';
 
 export const ON_WEBHOOK_METADATA = 'nestjs-webhook-inbox:on-webhook';
 
@@ -26,8 +28,22 @@ export interface OnWebhookMetadata {
   readonly options: OnWebhookOptions;
 }
 
-/** Marks a method as the handler of event types: exact, `payment.*` or `*`. */
-export function OnWebhook(types: string | readonly string[], options: OnWebhookOptions = {}): MethodDecorator {
+interface TypedOptions<Type extends string, Provider extends string, Dto extends object> extends OnWebhookOptions<
+  NoInfer<AnyIfUnknown<WebhookPayload<Provider, Type>>>
+> {
+  provider?: Provider | readonly Provider[];
+  dto?: new () => Dto;
+}
+
+/**
+ * Marks a method as the handler of event types: exact, `payment.*` or `*`.
+ * Its parameter must fit the `dto`, or else the payload that `WebhookPayloads` lists for the `provider`.
+ */
+export function OnWebhook<Type extends string, Provider extends string = never, Dto extends object = never>(
+  types: Type | readonly Type[],
+  options?: TypedOptions<Type, Provider, Dto>,
+): HandlerDecorator<NoInfer<[Dto] extends [never] ? WebhookPayload<Provider, Type> : Dto>>;
+export function OnWebhook(types: string | readonly string[], options: OnWebhookOptions = {}): HandlerDecorator<never> {
   // On the class, by method name: a decorator that wraps the method would drop metadata kept on the function.
   return (target, method) => {
     const stacked = (Reflect.getOwnMetadata(ON_WEBHOOK_METADATA, target, method) ?? []) as OnWebhookMetadata[];
