@@ -16,7 +16,7 @@ export interface OnWebhookOptions<Payload = never> {
   /** Gives the handler `context.manager`, whose writes commit together with the run's completion. */
   transactional?: boolean;
   /** Runs with one key do not overlap, on any instance. A run without a key waits for no other. */
-  serializeBy?: (event: WebhookEvent<Payload>) => string | number | null | undefined;
+  serializeBy?: (event: WebhookEvent<AnyIfUnknown<Payload>>) => string | number | null | undefined;
   /** This handler's runs at once, per process. */
   concurrency?: number;
   retryDelaysMs?: readonly number[];
@@ -29,7 +29,7 @@ export interface OnWebhookMetadata {
 }
 
 interface TypedOptions<Type extends string, Provider extends string, Dto extends object> extends OnWebhookOptions<
-  NoInfer<AnyIfUnknown<WebhookPayload<Provider, Type>>>
+  NoInfer<WebhookPayload<Provider, Type>>
 > {
   provider?: Provider | readonly Provider[];
   dto?: new () => Dto;
@@ -39,11 +39,11 @@ interface TypedOptions<Type extends string, Provider extends string, Dto extends
  * Marks a method as the handler of event types: exact, `payment.*` or `*`.
  * Its parameter must fit the `dto`, or else the payload that `WebhookPayloads` lists for the `provider`.
  */
-export function OnWebhook<Type extends string, Provider extends string = never, Dto extends object = never>(
+export function OnWebhook<Type extends string, Provider extends string = never, Dto extends object = object>(
   types: Type | readonly Type[],
   options?: TypedOptions<Type, Provider, Dto>,
-): HandlerDecorator<NoInfer<[Dto] extends [never] ? WebhookPayload<Provider, Type> : Dto>>;
-export function OnWebhook(types: string | readonly string[], options: OnWebhookOptions = {}): HandlerDecorator<never> {
+): HandlerDecorator<NoInfer<object extends Dto ? WebhookPayload<Provider, Type> : Dto>>;
+export function OnWebhook(types: string | readonly string[], options: OnWebhookOptions = {}): MethodDecorator {
   // On the class, by method name: a decorator that wraps the method would drop metadata kept on the function.
   return (target, method) => {
     const stacked = (Reflect.getOwnMetadata(ON_WEBHOOK_METADATA, target, method) ?? []) as OnWebhookMetadata[];
