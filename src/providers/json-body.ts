@@ -2,8 +2,8 @@ import type { Delivery } from '../core/delivery.js';
 import { at } from '../core/json.js';
 
 /**
- * The body as JSON, never as a form. Where a signed string does not mark the start of the body, a captured request can
- * be cut at another byte. No such cut of JSON is JSON again, but a customer's text inside it could pose as a form.
+ * The body as JSON, never as a form, which other signed text could pose as: a captured request cut at another byte (no
+ * such cut of JSON is JSON again), or a query string that the sender signs with the same secret, as Shopify does.
  */
 export function jsonBody(delivery: Delivery): unknown {
   if (!delivery.opensAsJson()) throw new SyntaxError('not JSON');

@@ -2,13 +2,13 @@ import { at, textAt } from '../../core/json.js';
 import { dottedType } from '../event-fields.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
-import { listAt } from '../json-body.js';
+import { jsonBody, listAt } from '../json-body.js';
 
 export const gocardless = hmacProvider({
   preset: 'gocardless',
   header: 'webhook-signature',
   read: (delivery) =>
-    listAt(delivery.json(), 'events').map((payload) => {
+    listAt(jsonBody(delivery), 'events').map((payload) => {
       const resources = textAt(payload, 'resource_type');
       return {
         id: textAt(payload, 'id'),

@@ -1,13 +1,14 @@
 import { at, textAt } from '../../core/json.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 /** It has no event id: `data.id` is the order or subscription. */
 export const lemonSqueezy = hmacProvider({
   preset: 'lemon-squeezy',
   header: 'x-signature',
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const testMode = at(payload, 'meta', 'test_mode') ?? at(payload, 'data', 'attributes', 'test_mode');
     return {
       type: textAt(payload, 'meta', 'event_name'),

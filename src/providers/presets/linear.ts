@@ -4,7 +4,7 @@ import { defineProvider } from '../define-provider.js';
 import { dottedType } from '../event-fields.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
-import { fieldsAt, jsonBodyIfAny } from '../json-body.js';
+import { fieldsAt, jsonBody, jsonBodyIfAny } from '../json-body.js';
 
 const hmac = hmacProvider({
   preset: 'linear',
@@ -28,7 +28,7 @@ export const linear = defineProvider({
     return { ...hmac.sign!({ ...input, body }), body };
   },
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const { webhookTimestamp, ...content } = fieldsAt(payload);
     const id = delivery.headers['linear-delivery'];
     const createdAt = fromIsoText(content.createdAt);

@@ -1,6 +1,7 @@
 import { checks } from '../../core/option-checks.js';
 import type { ProviderOptions } from '../../core/provider.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 import { cleanSecret } from '../keys.js';
 import { textReply } from '../replies.js';
 import { splitUpdates } from '../schemes/meta-updates.js';
@@ -27,5 +28,5 @@ export const meta = hmacProvider<MetaOptions>({
     if (isSameToken(token, query.get('hub.verify_token') ?? '')) return textReply(query.get('hub.challenge') ?? '');
     return refuse('signature_mismatch', 'hub.verify_token is not the verifyToken option');
   },
-  read: (delivery) => splitUpdates(delivery.json()),
+  read: (delivery) => splitUpdates(jsonBody(delivery)),
 });

@@ -2,6 +2,7 @@ import { at, textAt } from '../../core/json.js';
 import { livemodeFrom } from '../event-fields.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 /** Next-gen hooks. Classic ones are unsigned, and are refused. */
 export const mollie = hmacProvider({
@@ -13,7 +14,7 @@ export const mollie = hmacProvider({
     format: (signature) => `sha256=${signature}`,
   },
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     return {
       id: textAt(payload, 'id'),
       type: textAt(payload, 'type'),

@@ -1,6 +1,7 @@
 import { at, textAt } from '../../core/json.js';
 import { livemodeFrom } from '../event-fields.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 /** The secret is the API's secret key. There is no event id: `data.id` is the transaction. */
 export const paystack = hmacProvider({
@@ -13,7 +14,7 @@ export const paystack = hmacProvider({
     return secret;
   },
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     return {
       type: textAt(payload, 'event'),
       payload,

@@ -2,13 +2,14 @@ import { sha256 } from '../../core/hash.js';
 import { at, textAt } from '../../core/json.js';
 import { fromUnixSeconds } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 export const razorpay = hmacProvider({
   preset: 'razorpay',
   header: 'x-razorpay-signature',
   extraHeaders: ({ id }) => ({ 'x-razorpay-event-id': id }),
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const type = textAt(payload, 'event');
     const subject = at(payload, 'payload', type?.split('.')[0] ?? '', 'entity');
     const createdAt = fromUnixSeconds(at(payload, 'created_at'));

@@ -1,6 +1,7 @@
 import { textAt } from '../../core/json.js';
 import { dottedType } from '../event-fields.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 /** The integration platform. Its request id changes with each attempt, and its time is unsigned: neither is used. */
 export const sentry = hmacProvider({
@@ -8,7 +9,7 @@ export const sentry = hmacProvider({
   header: 'sentry-hook-signature',
   extraHeaders: ({ type }) => ({ 'sentry-hook-resource': type.replace(/\..*/s, '') }),
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const resource = delivery.headers['sentry-hook-resource'];
     return {
       type: dottedType(resource, textAt(payload, 'action')),

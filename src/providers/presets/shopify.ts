@@ -4,6 +4,7 @@ import { defineProvider } from '../define-provider.js';
 import { dottedType } from '../event-fields.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 const classic = hmacProvider({
   preset: 'shopify',
@@ -23,7 +24,7 @@ export const shopify = defineProvider({
   refusalStatus: 401,
   verify: (delivery, context) => (isClassic(delivery) ? classic : events).verify(delivery, context),
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const header = (name: string): string | undefined =>
       delivery.headers[`${isClassic(delivery) ? 'x-' : ''}shopify-${name}`];
     return {

@@ -1,6 +1,7 @@
 import { at, textAt } from '../../core/json.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 export const typeform = hmacProvider({
   preset: 'typeform',
@@ -8,7 +9,7 @@ export const typeform = hmacProvider({
   prefix: 'sha256=',
   encoding: 'base64',
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     return {
       id: textAt(payload, 'event_id'),
       type: textAt(payload, 'event_type'),

@@ -2,6 +2,7 @@ import { sha256 } from '../../core/hash.js';
 import { textAt } from '../../core/json.js';
 import { fromIsoText } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
+import { jsonBody } from '../json-body.js';
 
 const PING = /^webhook_id=\d+$/;
 const MAX_PING_BYTES = 40;
@@ -18,7 +19,7 @@ export const woocommerce = hmacProvider({
   unsignedHandshake: ({ rawBody }) =>
     rawBody.length <= MAX_PING_BYTES && PING.test(rawBody.toString()) ? { status: 200 } : undefined,
   read(delivery) {
-    const payload = delivery.json();
+    const payload = jsonBody(delivery);
     const type = delivery.headers['x-wc-webhook-topic'];
     const modified = textAt(payload, 'date_modified_gmt');
     return {
