@@ -1,0 +1,39 @@
+import { generateKeyPairSync, sign } from 'node:crypto';
+
+const pemOf = (privateKey) => privateKey.export({ format: 'pem', type: 'pkcs8' });
+
+export function ed25519Pair() {
+  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+  return { raw: Buffer.from(publicKey.export({ format: 'jwk' }).x, 'base64url'), privateKey: pemOf(privateKey) };
+}
+
+export function p256Pair() {
+  const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+  return { spki: publicKey.export({ format: 'der', type: 'spki' }).toString('base64'), privateKey: pemOf(privateKey) };
+}
+
+function der(tag, ...parts) {
+  const content = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const { length } = content;
+  const size = length < 128 ? [length] : length < 256 ? [0x81, length] : [0x82, length >> 8, length & 255];
+  return Buffer.concat([Buffer.from([tag, ...size]), content]);
+}
+
+const sequence = (...parts) => der(0x30, ...parts);
+const SHA256_WITH_RSA = sequence(der(0x06, Buffer.from('2a864886f70d01010b', 'hex')), der(0x05));
+const COMMON_NAME = der(0x06, [0x55, 0x04, 0x03]);
+
+/** A self-signed certificate, valid from 2020 to 2099. Node can read certificates, but not make them. */
+export function certifiedPair(commonName) {
+  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const name = sequence(der(0x31, sequence(COMMON_NAME, der(0x0c, commonName))));
+  const validity = sequence(der(0x17, '200101000000Z'), der(0x18, '20990101000000Z'));
+  const spki = publicKey.export({ format: 'der', type: 'spki' });
+  const fields = sequence(der(0x02, [1]), SHA256_WITH_RSA, name, validity, name, spki);
+  const signed = sequence(fields, SHA256_WITH_RSA, der(0x03, [0], sign('sha256', fields, privateKey)));
+  const lines = signed.toString('base64').replace(/.{1,64}/g, '$&\n');
+  return {
+    certificate: `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`,
+    privateKey: pemOf(privateKey),
+  };
+}

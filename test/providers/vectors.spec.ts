@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { PRESETS } from '../../src/providers/presets.js';
+import { setting } from '../support/suites.js';
+import { mailgun } from './support/mailgun.js';
+import { startReceiver } from './support/receiver.js';
+
+const file = setting('vectors');
+const vectors = file ? JSON.parse(readFileSync(file, 'utf8')) : [];
+
+function providerFor({ provider, secret, publicKey, url, webhookId, body }) {
+  const preset = { ...PRESETS, mailgun, 'adyen-header': PRESETS.adyen }[provider];
+  // For these two, the vector's key is the certificate that would be downloaded.
+  const fetch = async () => new Response(publicKey);
+  if (provider === 'paypal') return preset({ webhookId, fetch });
+  if (provider === 'sns') return preset({ topics: [JSON.parse(body).TopicArn], fetch });
+  return preset({ secret, publicKey, url });
+}
+
+describe.skipIf(!file)("the senders' published vectors", () => {
+  it('hold both valid and invalid cases', () => {
+    expect(new Set(vectors.map(({ valid }) => valid))).toEqual(new Set([true, false]));
+  });
+
+  it.each(vectors)('$provider: $name', async (vector) => {
+    const provider = providerFor(vector);
+    const app = await startReceiver(provider, { now: vector.now * 1000 });
+    const { status } = await app.send({ headers: vector.headers, body: vector.body, query: vector.url?.split('?')[1] });
+    const outcomes = new Set((await app.settled()).map((item) => item.status));
+
+    expect(status).toBe(vector.valid ? 200 : (provider.definition.refusalStatus ?? 400));
+    expect(outcomes.size).toBe(vector.valid ? 1 : 0);
+    if (!vector.valid || vector.signatureOnly) return;
+    const isSlashCommand = vector.provider === 'slack' && new URLSearchParams(vector.body).has('command');
+    expect([...outcomes]).toEqual([isSlashCommand ? 'unreadable' : 'done']);
+  });
+});
