@@ -1,0 +1,47 @@
+import type { RefusalCause } from './monitor.js';
+import type { Awaitable } from './provider.js';
+
+export type Role = 'all' | 'receiver' | 'worker';
+
+export interface DeadRun {
+  readonly provider: string;
+  readonly tenant?: string;
+  readonly id: string;
+  readonly type: string;
+  readonly handler: string;
+  readonly attempts: number;
+  readonly error: string;
+}
+
+export interface RefusalStreak {
+  readonly provider: string;
+  /** Deliveries refused in a row by this process. */
+  readonly count: number;
+  /** Of the latest one. */
+  readonly reason: RefusalCause;
+}
+
+export interface Alerts {
+  onDead?: (run: DeadRun) => Awaitable<unknown>;
+  onRefusalStreak?: (streak: RefusalStreak) => Awaitable<unknown>;
+  /** How many refusals in a row make a streak. Default 5. */
+  refusalStreak?: number;
+}
+
+/** The module's options, checked and with their defaults. */
+export interface Settings {
+  readonly path: string;
+  readonly autoMigrate: boolean;
+  readonly tablePrefix: string;
+  readonly retryDelaysMs: readonly number[];
+  readonly concurrency: number;
+  readonly timeoutMs: number;
+  readonly graceMs: number;
+  readonly drainMs: number;
+  readonly leaseMs: number;
+  /** Left unset, it is `all` in a process with an HTTP server, and `receiver` in any other. */
+  readonly role: Role | undefined;
+  readonly retention: { readonly bodyDays: number; readonly keyDays: number };
+  readonly alerts: Alerts;
+  readonly clock: () => number;
+}

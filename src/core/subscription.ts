@@ -1,0 +1,24 @@
+/** What a handler hears: the part of it that other processes can know. */
+export interface Subscription {
+  readonly name: string;
+  /** Its name, then its former names. Runs stored under any of them are its own. */
+  readonly names: readonly string[];
+  /** One for each decorator. */
+  readonly topics: readonly { readonly types: readonly string[]; readonly providers: readonly string[] }[];
+}
+
+/** The text that a type must start with, for a pattern such as `payment.*`; nothing for an exact type. */
+export function wildcardPrefix(pattern: string): string | undefined {
+  return pattern.endsWith('*') ? pattern.slice(0, -1) : undefined;
+}
+
+export function matchesType(pattern: string, type: string): boolean {
+  const prefix = wildcardPrefix(pattern);
+  return prefix === undefined ? pattern === type : type.startsWith(prefix);
+}
+
+export function hears({ topics }: Subscription, event: { provider: string; type: string }): boolean {
+  return topics.some(
+    ({ types, providers }) => providers.includes(event.provider) && types.some((type) => matchesType(type, event.type)),
+  );
+}

@@ -1,0 +1,68 @@
+import type { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
+import type { DataSourceOptions } from 'typeorm';
+import { codeOf, CONNECT_TIMEOUT_MS, type Dialect, IDLE_TRANSACTION_SECONDS, POOL_SIZE } from '../dialect.js';
+import { raw, sql } from '../sql.js';
+import { createWithPartialIndexes } from './create-table.js';
+import { primaryOptions } from './server-options.js';
+
+const EXACT = 'text COLLATE "C"';
+const TYPES = { ref: EXACT, hash: EXACT, term: EXACT, text: 'text', bytes: 'bytea', int: 'integer', long: 'bigint' };
+const CONTENTION = ['40001', '40P01', '23505'];
+
+interface PgConnection extends EventEmitter {
+  stream: Socket;
+  connect(portOrPath: number | string, host?: string): void;
+  cancel(processId: number, secretKey: number): void;
+}
+
+interface PgClient {
+  host: string;
+  port: number;
+  processID: number;
+  secretKey: number;
+  /** Absent under pg-native. */
+  connection?: PgConnection;
+  end(): Promise<void>;
+}
+
+// Nothing is set for a whole session: behind PgBouncer it would leak into the app's own connections.
+export const postgres: Dialect = {
+  name: 'postgres',
+  now: raw("CAST(date_part('epoch', statement_timestamp()) * 1000 AS bigint)"),
+  forUpdate: raw('FOR UPDATE'),
+  skipLocked: raw('FOR UPDATE SKIP LOCKED'),
+  begin:
+    'BEGIN ISOLATION LEVEL READ COMMITTED; ' +
+    `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_TRANSACTION_SECONDS}s'`,
+  placeholder: (position) => `$${position}`,
+  ownOptions: (options) =>
+    ({
+      ...primaryOptions(options, { max: POOL_SIZE, min: 0, connectionTimeoutMillis: CONNECT_TIMEOUT_MS }),
+      installExtensions: false,
+    }) as DataSourceOptions,
+  setUp: [],
+  destroy(connection) {
+    const client = connection as PgClient;
+    cancelStatement(client);
+    client.end().catch(() => {});
+    client.connection?.stream.destroy();
+  },
+  createTable: (table, names) => createWithPartialIndexes(table, names, TYPES),
+  migrationLock: (name) => ({ take: [`SELECT pg_advisory_xact_lock(hashtext('${name}'))`], release: [] }),
+  onConflict: (key, assignment) => sql`ON CONFLICT (${raw(key)}) DO UPDATE SET ${assignment}`,
+  isContention: (error) => CONTENTION.includes(codeOf(error)),
+  isMissingTable: (error) => codeOf(error) === '42P01',
+  // It refuses every later statement instead.
+  endedTransaction: () => Promise.resolve(false),
+};
+
+/** A backend that waits for a lock does not notice its client leave, so abandoned ones would fill the server. */
+function cancelStatement({ connection, host, port, processID, secretKey }: PgClient): void {
+  if (!connection) return;
+  const canceller = new (connection.constructor as new () => PgConnection)();
+  canceller.on('error', () => {}).once('connect', () => canceller.cancel(processID, secretKey));
+  if (host.startsWith('/')) canceller.connect(`${host}/.s.PGSQL.${port}`);
+  else canceller.connect(port, host);
+  canceller.stream.unref().setTimeout(CONNECT_TIMEOUT_MS, () => canceller.stream.destroy());
+}

@@ -1,0 +1,47 @@
+import type { DataSource, DataSourceOptions } from 'typeorm';
+import { WebhooksConfigError } from '../core/errors.js';
+import { connect } from './connect.js';
+import type { Database } from './database.js';
+import { migrate, SCHEMA_VERSION, schemaVersion } from './migrate.js';
+import { SharedState } from './shared-state.js';
+
+export interface InboxLocation {
+  readonly options: DataSourceOptions;
+  /** The app's own `DataSource`, which transactional handlers write through. */
+  readonly app?: DataSource | undefined;
+}
+
+/** An open inbox, on connections of its own and with a schema that is up to date. */
+export class Inbox {
+  private constructor(
+    /** Random, and the same for every instance of this inbox. */
+    readonly id: string,
+    readonly db: Database,
+    readonly state: SharedState,
+    readonly location: InboxLocation,
+  ) {}
+
+  static async open(location: InboxLocation, settings: { tablePrefix: string; autoMigrate: boolean }): Promise<Inbox> {
+    const db = await connect(location.options, settings.tablePrefix);
+    try {
+      await (settings.autoMigrate ? migrate(db) : checkVersion(db, settings.tablePrefix));
+      const state = new SharedState(db);
+      return new Inbox(await state.inboxId(), db, state, location);
+    } catch (error) {
+      await db.connections.close();
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.db.connections.close();
+  }
+}
+
+async function checkVersion(db: Database, tablePrefix: string): Promise<void> {
+  const version = await schemaVersion(db);
+  if (version >= SCHEMA_VERSION) return;
+  const problem = `is false, and the inbox's schema is at version ${version} where ${SCHEMA_VERSION} is needed`;
+  const prefix = tablePrefix === 'webhook_' ? '' : ` --table-prefix ${tablePrefix}`;
+  throw new WebhooksConfigError('autoMigrate', problem, `Run: npx webhook-inbox migrate${prefix}`);
+}

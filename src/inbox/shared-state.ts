@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import type { Database } from './database.js';
+import { newRef } from './ref.js';
+import type { Queries } from './session.js';
+import { type Sql, sql } from './sql.js';
+import type { Tables } from './tables.js';
+import { termOf } from './term.js';
+
+const INBOX_ID = 'inbox-id';
+
+/** Named values and locks that all instances of an inbox share. */
+export class SharedState {
+  constructor(private readonly db: Database) {}
+
+  get(name: string): Promise<string | undefined> {
+    return readValue(this.db.patient, this.db.tables, name);
+  }
+
+  async set(name: string, value: string): Promise<void> {
+    await this.upsert(name, value, sql`value = ${value}`);
+  }
+
+  /** Gives the value that was there first. */
+  async setIfAbsent(name: string, value: string): Promise<string> {
+    const existing = await this.get(name);
+    if (existing !== undefined) return existing;
+    await this.upsert(name, value, sql`value = COALESCE(${this.db.tables.state}.value, ${value})`);
+    return (await this.get(name)) as string;
+  }
+
+  inboxId(): Promise<string> {
+    return this.setIfAbsent(INBOX_ID, randomBytes(8).toString('hex'));
+  }
+
+  /**
+   * Runs `work` unless another caller, on any instance, holds the lock; then it gives nothing. The lock is renewed
+   * while the work goes on, and `signal` is aborted if it is lost all the same.
+   */
+  async withLock<T>(
+    name: string,
+    ms: number,
+    work: (signal: AbortSignal) => Promise<T>,
+  ): Promise<{ result: T } | undefined> {
+    const { patient, tables, dialect } = this.db;
+    const owner = newRef();
+    const change = (assignments: Sql, condition: Sql): Promise<number> =>
+      patient.execute(sql`UPDATE ${tables.state} SET ${assignments} WHERE name = ${termOf(name)} AND (${condition})`);
+    const hold = sql`owner = ${owner}, locked_until = ${dialect.now} + ${ms}`;
+    const isOurs = sql`owner = ${owner}`;
+
+    await this.setIfAbsent(name, '');
+    if ((await change(hold, sql`owner IS NULL OR locked_until <= ${dialect.now}`)) === 0) return undefined;
+    const loss = new AbortController();
+    const renew = async (): Promise<void> => {
+      if ((await change(hold, isOurs).catch(() => 0)) === 0) loss.abort(new Error(`the lock "${name}" was lost`));
+    };
+    const renewal = setInterval(() => void renew(), ms / 3).unref();
+    try {
+      return { result: await work(loss.signal) };
+    } finally {
+      clearInterval(renewal);
+      // A lock that cannot be released ends by itself.
+      await change(sql`owner = NULL`, isOurs).catch(() => {});
+    }
+  }
+
+  private upsert(name: string, value: string, otherwise: Sql): Promise<number> {
+    const { patient, tables, dialect } = this.db;
+    return patient.execute(sql`
+      INSERT INTO ${tables.state} (name, value) VALUES (${termOf(name)}, ${value})
+      ${dialect.onConflict('name', otherwise)}`);
+  }
+}
+
+export function readInboxId(queries: Queries, tables: Tables): Promise<string | undefined> {
+  return readValue(queries, tables, INBOX_ID);
+}
+
+async function readValue(queries: Queries, tables: Tables, name: string): Promise<string | undefined> {
+  const query = sql`SELECT value FROM ${tables.state} WHERE name = ${termOf(name)}`;
+  return (await queries.select<{ value: string | null }>(query))[0]?.value ?? undefined;
+}

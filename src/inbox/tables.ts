@@ -1,0 +1,27 @@
+import { raw, type Sql } from './sql.js';
+
+const TABLES = ['migrations', 'state', 'events', 'bodies', 'runs', 'workers', 'refusals'] as const;
+
+export type TableName = (typeof TABLES)[number];
+
+export type Tables = Readonly<Record<TableName, Sql>>;
+
+/** How one inbox's tables are named. "inbox_" keeps them clear of the `webhook_events` that many apps already have. */
+export class TableNames {
+  constructor(
+    private readonly prefix: string,
+    private readonly schema?: string,
+  ) {}
+
+  bare(table: TableName): string {
+    return `${this.prefix}inbox_${table}`;
+  }
+
+  qualified(table: TableName): string {
+    return this.schema ? `"${this.schema.replaceAll('"', '""')}".${this.bare(table)}` : this.bare(table);
+  }
+
+  asSql(): Tables {
+    return Object.fromEntries(TABLES.map((table) => [table, raw(this.qualified(table))])) as Tables;
+  }
+}
