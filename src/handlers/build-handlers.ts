@@ -1,0 +1,116 @@
+import { isDeepStrictEqual } from 'node:util';
+import { WebhooksConfigError } from '../core/errors.js';
+import { groupBy } from '../core/lists.js';
+import { checkOptions, checks } from '../core/option-checks.js';
+import type { Settings } from '../core/settings.js';
+import type { Subscription } from '../core/subscription.js';
+import { termOf } from '../inbox/term.js';
+import type { Senders } from '../providers/senders.js';
+import type { MarkedMethod } from './handler.explorer.js';
+import type { Handler } from './handler.js';
+import type { OnWebhookMetadata, OnWebhookOptions } from './on-webhook.decorator.js';
+import { loadValidator } from './payload-validation.js';
+
+const HANDLER_CHECKS = {
+  provider: checks.texts,
+  name: checks.text,
+  formerNames: checks.expecting('a list of names', (value) => Array.isArray(value) && !value.some(checks.text)),
+  dto: checks.function,
+  transactional: checks.boolean,
+  serializeBy: checks.function,
+  concurrency: checks.count,
+  retryDelaysMs: checks.delays,
+  timeoutMs: checks.duration,
+} satisfies Record<keyof OnWebhookOptions, unknown>;
+
+const TYPE_PATTERN = /^(?:[^*\s][^*]*(?<!\s)\*?|\*)$/;
+
+export const optionPath = (handler: string, option: string): string => `@OnWebhook ${option} (handler "${handler}")`;
+
+/** Checks the marked methods against each other and against the providers. */
+export async function buildHandlers(
+  methods: readonly MarkedMethod[],
+  senders: Senders,
+  settings: Settings,
+): Promise<Handler[]> {
+  const handlers = await Promise.all(methods.map((method) => buildHandler(method, senders, settings)));
+  const names = handlers.flatMap((handler) => handler.names);
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated !== undefined) {
+    const fix = 'Give each method its own name, and list each handler class in one module only.';
+    throw new WebhooksConfigError(optionPath(repeated, 'name'), 'is used twice', fix);
+  }
+  return handlers;
+}
+
+async function buildHandler(method: MarkedMethod, senders: Senders, settings: Settings): Promise<Handler> {
+  const { label, decorators } = method;
+  const options = sharedOptions(method);
+  const name = options.name ?? label;
+  const names = [name, ...(options.formerNames ?? [])];
+  if (names.some((each) => termOf(each) !== each)) {
+    throw new WebhooksConfigError(
+      optionPath(label, 'name'),
+      'cannot be stored',
+      'Use one line of up to 120 characters.',
+    );
+  }
+  const validate = options.dto && (await loadValidator(options.dto, optionPath(label, 'dto')));
+  return {
+    name,
+    names,
+    topics: decorators.map((decorator) => topicOf(label, decorator, senders)),
+    transactional: options.transactional ?? false,
+    serializeBy: options.serializeBy as Handler['serializeBy'],
+    concurrency: options.concurrency ?? Infinity,
+    retryDelaysMs: options.retryDelaysMs ?? settings.retryDelaysMs,
+    timeoutMs: options.timeoutMs ?? settings.timeoutMs,
+    invoke: validate
+      ? async (event, context) => method.invoke({ ...event, payload: await validate(event.payload) }, context)
+      : method.invoke,
+  };
+}
+
+/** Stacked decorators make one handler, so all options but `provider` are the method's. */
+function sharedOptions({ label, decorators }: MarkedMethod): OnWebhookOptions {
+  const shared: Record<string, unknown> = {};
+  for (const { options } of decorators) {
+    checkOptions(options, HANDLER_CHECKS, (option) => optionPath(label, option));
+    for (const [option, value] of Object.entries(options)) {
+      if (option === 'provider' || value === undefined) continue;
+      if (option in shared && !isDeepStrictEqual(shared[option], value)) {
+        throw new WebhooksConfigError(optionPath(label, option), 'differs between stacked decorators', 'Give it once.');
+      }
+      shared[option] = value;
+    }
+  }
+  return shared;
+}
+
+function topicOf(
+  label: string,
+  { types, options }: OnWebhookMetadata,
+  senders: Senders,
+): Subscription['topics'][number] {
+  const patterns = [types].flat();
+  if (patterns.length === 0 || !patterns.every((type) => typeof type === 'string' && TYPE_PATTERN.test(type))) {
+    const fix = "Use an exact type, a prefix such as 'payment.*', or '*'.";
+    throw new WebhooksConfigError(optionPath(label, 'type'), 'is not an event type', fix);
+  }
+  const known = senders.all.map((sender) => sender.name);
+  const path = optionPath(label, 'provider');
+  if (options.provider === undefined) {
+    const twins = [...groupBy(senders.all, (sender) => sender.definition.preset).values()].find(
+      ({ length }) => length > 1,
+    );
+    if (!twins) return { types: patterns, providers: known };
+    const problem = `is not set, and ${twins.map((sender) => `"${sender.name}"`).join(' and ')} send the same types`;
+    throw new WebhooksConfigError(path, problem, 'Name the provider, or list the ones that it should hear.');
+  }
+  const providers = [options.provider].flat().map((name) => {
+    const sender = senders.find(name);
+    if (sender) return sender.name;
+    throw new WebhooksConfigError(path, `is "${name}", which is not configured`, `Use one of: ${known.join(', ')}.`);
+  });
+  return { types: patterns, providers };
+}

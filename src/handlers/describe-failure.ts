@@ -1,0 +1,17 @@
+import { messageOf } from '../core/errors.js';
+import type { Redactor } from '../core/redactor.js';
+import { trimTo } from '../core/text.js';
+
+const MAX_MESSAGE = 1500;
+const MAX_CAUSES = 3;
+const FRAME = /^\s+at /;
+
+/** Name, message, stack and causes. The message is trimmed by itself, so that a huge one leaves room for the stack. */
+export function describeFailure(error: unknown, redactor: Redactor, depth = 0): string {
+  const message = trimTo(MAX_MESSAGE, redactor.redact(messageOf(error)));
+  const { name, stack, cause } = Object(error) as Partial<Error>;
+  const frames = typeof stack === 'string' ? stack.split('\n').filter((line) => FRAME.test(line)) : [];
+  const lines = [typeof name === 'string' ? `${name}: ${message}` : message, ...frames.slice(0, 10)];
+  if (cause !== undefined && depth < MAX_CAUSES) lines.push(`Caused by ${describeFailure(cause, redactor, depth + 1)}`);
+  return redactor.redact(lines.join('\n'));
+}

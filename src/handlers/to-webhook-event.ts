@@ -1,0 +1,22 @@
+import { Delivery } from '../core/delivery.js';
+import type { WebhookEvent } from '../core/webhook-event.js';
+import type { Content, StoredEvent } from '../inbox/records.js';
+
+/** Parsed afresh each time, so that one handler's changes to the payload never reach another. */
+export function payloadOf({ headers, body, payloadJson }: Content): unknown {
+  return payloadJson === undefined ? new Delivery(headers, body).json() : JSON.parse(payloadJson);
+}
+
+export function toWebhookEvent(event: StoredEvent, content: Content, payload: unknown): WebhookEvent {
+  return {
+    id: event.id,
+    type: event.type,
+    provider: event.provider,
+    tenant: event.tenant,
+    payload,
+    rawBody: content.body,
+    headers: content.headers,
+    createdAt: event.createdAt === undefined ? undefined : new Date(event.createdAt),
+    receivedAt: new Date(event.receivedAt),
+  };
+}
