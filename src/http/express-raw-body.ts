@@ -1,0 +1,26 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { DeliveryRefused } from './exchange.js';
+import { isUnread, readBody } from './read-body.js';
+import type { Responder } from './responder.js';
+import type { RouteMatcher } from './route-matcher.js';
+
+export interface Express {
+  use(middleware: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): unknown;
+}
+
+/** Reads the bodies of our routes before any parser of the app can. Parsers skip a request that has been read. */
+export function installOnExpress(express: Express, matcher: RouteMatcher, responder: Responder): void {
+  express.use((request, response, next) => {
+    const sender = matcher.senderOf(request, response);
+    if (!sender) return next();
+    const exchange = responder.open(request, response, sender);
+    if (!isUnread(request)) return next();
+    readBody(request, request, sender, (body) => {
+      if (body instanceof DeliveryRefused) return responder.refuse(response, exchange, body);
+      exchange.body = body;
+      // How body-parser 1 knows; version 2 looks at the stream.
+      (request as { _body?: boolean })._body = true;
+      next();
+    });
+  });
+}

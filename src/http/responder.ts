@@ -1,0 +1,105 @@
+import { STATUS_CODES } from 'node:http';
+import { Inject, Injectable } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { Log } from '../core/log.js';
+import type { Monitor, RefusalCause } from '../core/monitor.js';
+import type { Reply } from '../core/provider.js';
+import { LOG, MONITOR } from '../core/tokens.js';
+import type { Sender } from '../providers/sender.js';
+import {
+  attachExchange,
+  type DeliveryRefused,
+  type Exchange,
+  type HostRequest,
+  type HostResponse,
+  rawResponse,
+} from './exchange.js';
+
+const RETRY_AFTER_SECONDS = 10;
+const BLOCKED_STATUSES = [401, 403, 429];
+
+const STATUS_OF: Partial<Record<RefusalCause, number>> = {
+  body_too_large: 413,
+  body_consumed: 500,
+  lookup_failed: 503,
+  inbox_unavailable: 503,
+};
+
+export function jsonReply(status: number, body: object, headers?: Reply['headers']): Reply {
+  return {
+    status,
+    headers: { 'content-type': 'application/json; charset=utf-8', ...headers },
+    body: JSON.stringify(body),
+  };
+}
+
+/** Opens and answers exchanges. It writes through the adapter, so that no global interceptor or filter rewrites a reply. */
+@Injectable()
+export class Responder {
+  private explainedBlock = false;
+
+  constructor(
+    private readonly host: HttpAdapterHost,
+    @Inject(MONITOR) private readonly monitor: Monitor,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  open(request: HostRequest, response: HostResponse, sender: Sender): Exchange {
+    const exchange = attachExchange(request, {
+      sender,
+      watch: this.monitor.watchDelivery(sender.name),
+      answered: false,
+    });
+    const raw = rawResponse(response);
+    raw.on('finish', () => {
+      if (!exchange.answered && BLOCKED_STATUSES.includes(raw.statusCode)) this.explainBlock(exchange, raw.statusCode);
+    });
+    return exchange;
+  }
+
+  answer(
+    response: HostResponse,
+    exchange: Exchange,
+    reply: Reply,
+    outcome: Parameters<Exchange['watch']['end']>[0],
+  ): void {
+    const adapter = this.host.httpAdapter;
+    exchange.answered = true;
+    exchange.watch.end(outcome);
+    if (rawResponse(response).headersSent) return;
+    // A handshake echoes the caller's text, which must never be taken for a page.
+    const headers = { 'content-type': 'text/plain; charset=utf-8', ...reply.headers };
+    if (outcome === 'probe') adapter.setHeader(response, 'x-content-type-options', 'nosniff');
+    for (const [name, value] of Object.entries(headers)) adapter.setHeader(response, name, value);
+    adapter.status(response, reply.status);
+    if ('raw' in response) adapter.reply(response, reply.body);
+    else adapter.end(response, reply.body);
+  }
+
+  /** The reason goes to the log, and never into the reply. */
+  refuse(response: HostResponse, exchange: Exchange, { reason, message }: DeliveryRefused): void {
+    const { name, definition } = exchange.sender;
+    const status = STATUS_OF[reason] ?? definition.refusalStatus ?? 400;
+    const line = `Refused a delivery to ${name} with ${status} (${reason}): ${message}`;
+    this.log.limited(`${reason} ${name}`, status >= 500 ? 'error' : 'warn', line);
+    const headers = status === 503 ? { 'retry-after': String(RETRY_AFTER_SECONDS) } : undefined;
+    this.answer(
+      response,
+      exchange,
+      jsonReply(status, { statusCode: status, message: STATUS_CODES[status] }, headers),
+      reason,
+    );
+  }
+
+  private explainBlock({ sender, watch }: Exchange, status: number): void {
+    watch.end('blocked_by_app');
+    if (this.explainedBlock) return;
+    this.explainedBlock = true;
+    this.log.write(
+      'error',
+      `A guard or middleware of the app refused a delivery to ${sender.name} with ${status} (blocked_by_app). ` +
+        'Senders cannot log in, and give up on endpoints that throttle them. Exempt the route with the decorators ' +
+        'option, for example decorators: [Public(), SkipThrottle()].',
+    );
+  }
+}

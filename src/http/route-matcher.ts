@@ -1,0 +1,45 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Log } from '../core/log.js';
+import { printable } from '../core/text.js';
+import type { Sender } from '../providers/sender.js';
+import type { Senders } from '../providers/senders.js';
+
+const escape = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+
+/** Recognises deliveries before the router has seen them, and nothing else: other routes must keep their parsers. */
+export class RouteMatcher {
+  private pattern?: RegExp;
+
+  constructor(
+    private readonly senders: Senders,
+    private readonly log: Log,
+  ) {}
+
+  /** `bases` are the route patterns, prefixes included, under which the providers' names can stand. */
+  serve(bases: readonly string[]): void {
+    const alternatives = bases.map((base) =>
+      base
+        .split('/')
+        .filter(Boolean)
+        .map((segment) => `/${segment.split(/:\w+/).map(escape).join('[^/?]+')}`)
+        .join(''),
+    );
+    this.pattern = new RegExp(`^(?:${alternatives.join('|')})/([^/?]+)(/[^/?]+)?/?(?:\\?|$)`, 'i');
+  }
+
+  senderOf(request: IncomingMessage, response: ServerResponse): Sender | undefined {
+    const match = request.method === 'POST' ? this.pattern?.exec(request.url ?? '') : undefined;
+    if (!match) return undefined;
+    const [path, name = '', tenant] = match;
+    const sender = this.senders.find(name);
+    if (sender && (tenant !== undefined) === (sender.options.tenant !== undefined)) return sender;
+
+    // The app may have a route of its own here.
+    response.on('finish', () => {
+      if (response.statusCode !== 404) return;
+      const line = `Refused a delivery with 404 (unknown_provider): no provider is served at ${printable(path)}`;
+      this.log.limited('unknown_provider', 'warn', line);
+    });
+    return undefined;
+  }
+}

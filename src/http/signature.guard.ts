@@ -1,0 +1,85 @@
+import type { IncomingMessage } from 'node:http';
+import { type CanActivate, type ExecutionContext, Inject, Injectable } from '@nestjs/common';
+import { withDeadline } from '../core/deadline.js';
+import { Delivery } from '../core/delivery.js';
+import { messageOf } from '../core/errors.js';
+import type { Settings } from '../core/settings.js';
+import { SENDERS, SETTINGS } from '../core/tokens.js';
+import type { WebhookHeaders } from '../core/webhook-event.js';
+import type { Senders } from '../providers/senders.js';
+import {
+  DeliveryRefused,
+  type Exchange,
+  exchangeOf,
+  type HostRequest,
+  type HostResponse,
+  rawRequest,
+} from './exchange.js';
+import { isUnread, readBody, tooLarge } from './read-body.js';
+import { Responder } from './responder.js';
+
+/** Nest hands this metadata to Fastify as the route's `config`, so it names the provider for both. */
+export const ROUTE_CONFIG = '__fastify_route_config__';
+
+/** For look-ups and the commit together. The reply is due inside 5 s. */
+const ANSWER_MS = 4200;
+
+/** Lets a request through only if its sender signed these very bytes. */
+@Injectable()
+export class SignatureGuard implements CanActivate {
+  constructor(
+    @Inject(SENDERS) private readonly senders: Senders,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly responder: Responder,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const [request, response] = context.getArgs<[HostRequest, HostResponse]>();
+    const route = Reflect.getMetadata(ROUTE_CONFIG, context.getHandler()) as { webhookProvider: string };
+    const sender = this.senders.get(route.webhookProvider);
+    let exchange = exchangeOf(request);
+    if (exchange?.sender !== sender) exchange = this.responder.open(request, response, sender);
+
+    const raw = rawRequest(request);
+    const body = exchange.body ?? (await bodyLeftByHost(request, exchange));
+    const answerBy = performance.now() + ANSWER_MS;
+    const url = raw.url ?? '';
+    const [path = ''] = url.split('?', 1);
+    const delivery = new Delivery(headersOf(raw), body, raw.method, url.slice(path.length + 1));
+    const segment = sender.options.tenant && path.split('/').findLast(Boolean);
+
+    const authenticating = sender.authenticate(delivery, segment, this.settings.clock());
+    const result = await withDeadline(ANSWER_MS, 'the look-up', authenticating).catch((error: unknown) => {
+      throw new DeliveryRefused('lookup_failed', messageOf(error));
+    });
+    if (!result.ok) throw new DeliveryRefused(result.reason, result.detail);
+    if (result.handshake) exchange.reply = result.handshake;
+    else exchange.verified = { delivery, tenant: result.tenant, answerBy };
+    return true;
+  }
+}
+
+// Node joins repeated headers, except for Set-Cookie.
+function headersOf({ headers }: IncomingMessage): WebhookHeaders {
+  return (headers['set-cookie'] ? { ...headers, 'set-cookie': undefined } : headers) as WebhookHeaders;
+}
+
+async function bodyLeftByHost(request: HostRequest, { sender }: Exchange): Promise<Buffer> {
+  const raw: IncomingMessage & { rawBody?: unknown } = rawRequest(request);
+  if (raw.method !== 'POST') return Buffer.alloc(0);
+  const kept = request.rawBody ?? raw.rawBody;
+  if (Buffer.isBuffer(kept) || typeof kept === 'string') {
+    if (Buffer.byteLength(kept) > sender.maxBodyBytes) throw tooLarge(sender);
+    return Buffer.from(kept);
+  }
+  if (isUnread(raw)) {
+    return new Promise((resolve, reject) =>
+      readBody(raw, raw, sender, (body) => (Buffer.isBuffer(body) ? resolve(body) : reject(body))),
+    );
+  }
+  throw new DeliveryRefused(
+    'body_consumed',
+    'something read the body before Nest and kept no req.rawBody, so the signed bytes are gone. Add that parser with ' +
+      'app.use() after NestFactory.create(), or have it keep the bytes as req.rawBody.',
+  );
+}

@@ -1,0 +1,41 @@
+// Both of these name each of their exports.
+export * from './handlers/index.js';
+export * from './providers/index.js';
+
+export { Delivery } from './core/delivery.js';
+export { NonRetryableError, WebhooksConfigError } from './core/errors.js';
+export { at, textAt } from './core/json.js';
+export type { RefusalCause } from './core/monitor.js';
+export type {
+  ParsedEvent,
+  ProviderDefinition,
+  ProviderOptions,
+  Refusal,
+  RefusalReason,
+  Reply,
+  SecretSource,
+  SignInput,
+  Tenant,
+  Verdict,
+  VerifyContext,
+  WebhookProvider,
+} from './core/provider.js';
+export type { ApiOptions, EventQuery, SenderApi } from './core/sender-api.js';
+export type { Alerts, DeadRun, RefusalStreak, Role } from './core/settings.js';
+export type {
+  WebhookAttempt,
+  WebhookEvent,
+  WebhookFilter,
+  WebhookItem,
+  WebhookRun,
+  WebhookStatus,
+} from './core/webhook-event.js';
+export { WebhooksUsageError } from './operations/check-filter.js';
+export type { DiscardOptions, DiscardResult } from './operations/discard.js';
+export type { ReplayOptions, ReplayResult } from './operations/replay.js';
+export type { PruneOptions, PruneResult } from './operations/retention.js';
+export type { StatsOptions, WebhookStats } from './operations/stats.js';
+export { type HealthOptions, WebhooksHealthIndicator } from './operations/webhooks.health.js';
+export { type ListQuery, type WebhookPage, WebhooksService } from './operations/webhooks.service.js';
+export { WebhooksModule } from './webhooks.module.js';
+export type { WebhooksAsyncOptions, WebhooksOptions, WebhooksRouteOptions } from './webhooks.options.js';

@@ -1,0 +1,19 @@
+import type { Subscription } from '../core/subscription.js';
+import type { Database } from '../inbox/database.js';
+import { listWorkers } from '../inbox/workers.js';
+
+/** The app's handlers, as far as this process can know them: a receiver or the command line has none of its own. */
+export class HandlerDirectory {
+  private own: readonly Subscription[] | undefined;
+
+  constructor(private readonly db: Database) {}
+
+  declare(handlers: readonly Subscription[]): void {
+    this.own = handlers.map(({ name, names, topics }) => ({ name, names, topics }));
+  }
+
+  /** This process's handlers, or else those of the worker that started last. */
+  async current(): Promise<readonly Subscription[]> {
+    return this.own ?? (await listWorkers(this.db))[0]?.subscriptions ?? [];
+  }
+}

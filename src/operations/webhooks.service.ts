@@ -1,0 +1,99 @@
+import type { WebhookFilter, WebhookItem } from '../core/webhook-event.js';
+import { loadContents, loadEvents, loadRuns } from '../inbox/load.js';
+import { REF_FORM } from '../inbox/ref.js';
+import { searchEvents } from '../inbox/search-events.js';
+import { checkFilter, WebhooksUsageError } from './check-filter.js';
+import { discard, type DiscardOptions, type DiscardResult } from './discard.js';
+import type { RefusalTally } from './refusal-tally.js';
+import { replay, type ReplayOptions, type ReplayResult, type ReplayTools } from './replay.js';
+import type { PruneOptions, PruneResult, Retention } from './retention.js';
+import { gatherStats, type StatsOptions, type WebhookStats } from './stats.js';
+import { toItem } from './to-item.js';
+
+const DEFAULT_PAGE = 50;
+const MAX_PAGE = 1000;
+
+export interface ListQuery extends WebhookFilter {
+  /** Default 50, at most 1000. */
+  limit?: number;
+  /** The `nextCursor` of the page before. */
+  cursor?: string;
+  /** `false` leaves `payload`, `rawBody` and `headers` empty, which is lighter. */
+  bodies?: boolean;
+}
+
+export interface WebhookPage {
+  readonly items: WebhookItem[];
+  /** Absent on the last page. */
+  readonly nextCursor?: string;
+}
+
+export interface ServiceTools extends ReplayTools {
+  readonly retention: Retention;
+  readonly refusals: RefusalTally;
+  readonly clock: () => number;
+}
+
+/** Looks into the inbox and acts on it. */
+export class WebhooksService {
+  constructor(private readonly tools: ServiceTools) {}
+
+  /** Newest first. */
+  async list({ limit = DEFAULT_PAGE, cursor, bodies = true, ...filter }: ListQuery = {}): Promise<WebhookPage> {
+    if (!Number.isInteger(limit) || limit < 1 || limit > MAX_PAGE) {
+      throw new WebhooksUsageError(`The limit must be a whole number from 1 to ${MAX_PAGE}.`);
+    }
+    if (cursor !== undefined && !REF_FORM.test(cursor)) {
+      throw new WebhooksUsageError('The cursor must be the nextCursor of an earlier page.');
+    }
+    const search = { filter: checkFilter(filter), order: 'newest', after: cursor, limit: limit + 1 } as const;
+    const refs = await searchEvents(this.tools.db, search);
+    return {
+      items: await this.load(refs.slice(0, limit), bodies),
+      nextCursor: refs.length > limit ? refs[limit - 1] : undefined,
+    };
+  }
+
+  /** Where a sender does not sign its ids, several events can have one id: this gives the first to arrive. */
+  async get<Payload = unknown>(
+    provider: string,
+    id: string,
+    options: { tenant?: string } = {},
+  ): Promise<WebhookItem<Payload> | undefined> {
+    if (provider === undefined || id === undefined) throw new WebhooksUsageError('get needs a provider and an id.');
+    const checked = checkFilter({ provider, id, tenant: options.tenant });
+    const filter = { ...checked, tenant: checked.tenant ?? null };
+    const [item] = await this.load(await searchEvents(this.tools.db, { filter, order: 'oldest', limit: 1 }), true);
+    return item as WebhookItem<Payload> | undefined;
+  }
+
+  /** Runs dead runs, and unhandled and unreadable events, again. Others only where `handler` or `force` says so. */
+  async replay(filter: WebhookFilter, options: ReplayOptions = {}): Promise<ReplayResult> {
+    return replay(this.tools, checkFilter(filter), options);
+  }
+
+  /** Closes work that should never run: pending and dead runs, and unhandled and unreadable events. */
+  async discard(filter: WebhookFilter, options: DiscardOptions = {}): Promise<DiscardResult> {
+    return discard(this.tools.db, checkFilter(filter), options);
+  }
+
+  async stats(options: StatsOptions = {}): Promise<WebhookStats> {
+    await this.tools.refusals.save();
+    return gatherStats(this.tools.db, this.tools.clock(), options);
+  }
+
+  /** Applies `retention` now. Workers do so by themselves every hour. */
+  prune(options: PruneOptions = {}): Promise<PruneResult> {
+    return this.tools.retention.prune(options);
+  }
+
+  private async load(refs: readonly string[], bodies: boolean): Promise<WebhookItem[]> {
+    if (refs.length === 0) return [];
+    const { patient, tables } = this.tools.db;
+    const events = await loadEvents(patient, tables, refs);
+    const runs = await loadRuns(patient, tables, events);
+    const contents = await loadContents(patient, tables, bodies ? events : []);
+    const handlers = await this.tools.directory.current();
+    return events.reverse().map((event) => toItem(event, runs.get(event.ref) ?? [], contents.get(event.ref), handlers));
+  }
+}

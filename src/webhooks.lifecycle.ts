@@ -1,0 +1,45 @@
+import { Inject, Module, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { DiscoveryModule, HttpAdapterHost, ModulesContainer } from '@nestjs/core';
+import { RUNTIME } from './core/tokens.js';
+import { buildHandlers } from './handlers/build-handlers.js';
+import { HandlerExplorer } from './handlers/handler.explorer.js';
+import type { Handler } from './handlers/handler.js';
+import type { WebhooksRuntime } from './webhooks.runtime.js';
+
+/** Starts running handlers after all of the app has started, and drains them before any of it stops. */
+@Module({ imports: [DiscoveryModule], providers: [HandlerExplorer] })
+export class WebhooksLifecycleModule implements OnApplicationBootstrap, OnModuleDestroy {
+  constructor(
+    @Inject(RUNTIME) private readonly runtime: WebhooksRuntime,
+    private readonly explorer: HandlerExplorer,
+    private readonly host: HttpAdapterHost,
+    modules: ModulesContainer,
+  ) {
+    // Nest starts modules from the farthest to the nearest, and stops them the other way round. Apps close their
+    // connections in onModuleDestroy, so only a module nearer than the root can finish its runs before that.
+    for (const module of modules.values()) if (module.metatype === WebhooksLifecycleModule) module.distance = -1;
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    const { settings, senders, inbox, log } = this.runtime;
+    const handlers = await buildHandlers(this.explorer.explore(), senders, settings);
+    const role = settings.role ?? (this.host.httpAdapter ? 'all' : undefined);
+    const { options } = inbox.location;
+    log.write('log', `The inbox is in ${options.type === 'better-sqlite3' ? options.database : options.type}`);
+    if (role === 'receiver') return log.write('log', 'This process only stores events (role: receiver)');
+    if (!role) return log.write('log', "This process has no HTTP server, and runs no handlers unless role is 'worker'");
+
+    for (const handler of handlers) log.write('log', describe(handler));
+    if (handlers.length === 0)
+      log.write('warn', 'No method has @OnWebhook, so every event will be stored as unhandled');
+    await this.runtime.startWorking(handlers);
+  }
+
+  onModuleDestroy(): Promise<void> {
+    return this.runtime.stopWorking();
+  }
+}
+
+function describe({ name, topics }: Handler): string {
+  return `${name} hears ${topics.map(({ types, providers }) => `${types.join(', ')} from ${providers.join(', ')}`).join('; ')}`;
+}

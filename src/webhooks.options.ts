@@ -1,0 +1,48 @@
+import type { FactoryProvider, ModuleMetadata } from '@nestjs/common';
+import type { DataSource, DataSourceOptions } from 'typeorm';
+import type { Awaitable, WebhookProvider } from './core/provider.js';
+import type { Alerts, Role } from './core/settings.js';
+
+export interface WebhooksOptions {
+  /** The senders. Each is served at `POST /<path>/<name>`. */
+  providers: readonly WebhookProvider[];
+  /** Default: the app's default `DataSource`, or else, outside production, the file `webhooks.sqlite`. */
+  dataSource?: DataSource | DataSourceOptions;
+  /** Default `true`. With `false` the boot only checks the schema's version. */
+  autoMigrate?: boolean;
+  /** Default `webhook_`. */
+  tablePrefix?: string;
+  /** One entry for each retry, lengthened by up to 20%. Default: ten retries over about three days. */
+  retryDelaysMs?: readonly number[];
+  /** Runs at once in this process. Default 64. */
+  concurrency?: number;
+  /** The time limit of one attempt. Default two minutes. */
+  timeoutMs?: number;
+  /** How long a timed-out run keeps its slot and key while it does not return. Default 10 s. */
+  graceMs?: number;
+  /** How long a shutdown waits for running runs. Default 8 s. */
+  drainMs?: number;
+  /** How long a dead process keeps its work. Default 30 s. */
+  leaseMs?: number;
+  /** Default: `all` in a process with an HTTP server; any other runs nothing. */
+  role?: Role;
+  /** Defaults: bodies 30 days, keys 90 days. `Infinity` keeps them. Unfinished and dead events are never pruned. */
+  retention?: { bodyDays?: number; keyDays?: number };
+  alerts?: Alerts;
+  /** For tests: the time, in milliseconds, for signature windows, `receivedAt`, catch-up and retention. */
+  clock?: () => number;
+}
+
+/** Needed before any factory has run. */
+export interface WebhooksRouteOptions {
+  /** Default `webhooks`. */
+  path?: string;
+  /** For the controller, such as the app's `Public()` or `SkipThrottle()`. */
+  decorators?: readonly ClassDecorator[];
+}
+
+export interface WebhooksAsyncOptions extends WebhooksRouteOptions {
+  imports?: ModuleMetadata['imports'];
+  inject?: FactoryProvider['inject'];
+  useFactory: FactoryProvider<Awaitable<WebhooksOptions>>['useFactory'];
+}

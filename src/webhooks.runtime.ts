@@ -1,0 +1,91 @@
+import type { DataSource } from 'typeorm';
+import { endsWithin } from './core/deadline.js';
+import { Log, type LogSink } from './core/log.js';
+import { Redactor } from './core/redactor.js';
+import type { Settings } from './core/settings.js';
+import { Dispatcher } from './dispatch/dispatcher.js';
+import { Intake } from './dispatch/intake.js';
+import type { Handler } from './handlers/handler.js';
+import { Inbox } from './inbox/inbox.js';
+import { locateInbox } from './inbox/locate.js';
+import { HandlerDirectory } from './operations/handler-directory.js';
+import { InboxMonitor } from './operations/inbox-monitor.js';
+import { Retention } from './operations/retention.js';
+import { WebhooksService } from './operations/webhooks.service.js';
+import { WorkerRoster } from './operations/worker-roster.js';
+import { Senders } from './providers/senders.js';
+import type { WebhooksOptions } from './webhooks.options.js';
+import { resolveSettings } from './webhooks.settings.js';
+
+const TIDY_MS = 1000;
+
+export interface Host {
+  readonly sink: LogSink;
+  readonly path: string;
+  /** The app's default `DataSource`. */
+  readonly app?: DataSource | undefined;
+}
+
+/** The parts of one inbox, put together. It needs no Nest app, so the command line uses it too. */
+export class WebhooksRuntime {
+  readonly monitor: InboxMonitor;
+  readonly dispatcher: Dispatcher;
+  readonly intake: Intake;
+  readonly service: WebhooksService;
+  private readonly directory: HandlerDirectory;
+  private readonly retention: Retention;
+  private roster?: WorkerRoster;
+
+  private constructor(
+    readonly settings: Settings,
+    readonly log: Log,
+    readonly senders: Senders,
+    readonly inbox: Inbox,
+  ) {
+    const { db } = inbox;
+    const monitor = (this.monitor = new InboxMonitor(db, settings, log));
+    const dispatcher = (this.dispatcher = new Dispatcher({ inbox, senders, settings, monitor, log }));
+    const intake = (this.intake = new Intake({ db, dispatcher, settings, monitor, log }));
+    const directory = (this.directory = new HandlerDirectory(db));
+    const retention = (this.retention = new Retention(inbox, settings, log));
+    const { refusals } = monitor;
+    this.service = new WebhooksService({
+      db,
+      senders,
+      intake,
+      dispatcher,
+      directory,
+      retention,
+      refusals,
+      clock: settings.clock,
+    });
+  }
+
+  static async open(options: WebhooksOptions, { sink, path, app }: Host): Promise<WebhooksRuntime> {
+    const settings = resolveSettings(options, path);
+    const log = new Log(sink, new Redactor());
+    const senders = new Senders(options.providers, log.redactor);
+    const inbox = await Inbox.open(locateInbox(options.dataSource, app), settings);
+    return new WebhooksRuntime(settings, log, senders, inbox);
+  }
+
+  /** Makes this process a worker. */
+  async startWorking(handlers: readonly Handler[]): Promise<void> {
+    this.directory.declare(handlers);
+    await this.dispatcher.start(handlers);
+    this.roster = new WorkerRoster(this.inbox.db, await this.directory.current(), this.settings.leaseMs, this.log);
+    await this.roster.start();
+    this.retention.start();
+  }
+
+  /** Events are still stored afterwards. */
+  async stopWorking(): Promise<void> {
+    const tidying = Promise.all([this.retention.stop(), this.roster?.stop()]);
+    await Promise.all([this.dispatcher.stop(), endsWithin(TIDY_MS, tidying)]);
+  }
+
+  async close(): Promise<void> {
+    await endsWithin(TIDY_MS, this.monitor.stop());
+    await this.inbox.close();
+  }
+}

@@ -1,0 +1,87 @@
+import { WebhooksConfigError } from './core/errors.js';
+import { checkOptions, checks, type OptionCheck } from './core/option-checks.js';
+import type { Settings } from './core/settings.js';
+import type { WebhooksOptions, WebhooksRouteOptions } from './webhooks.options.js';
+
+const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
+const MIN_LEASE_MS = 100;
+
+const DEFAULT_RETRY_DELAYS_MS = [
+  ...[5, 30].map((n) => n * SECOND),
+  ...[2, 10, 30].map((n) => n * MINUTE),
+  ...[2, 6, 12, 20, 24].map((n) => n * HOUR),
+];
+
+const matching = (expected: string, form: RegExp): OptionCheck =>
+  checks.expecting(expected, (value) => typeof value === 'string' && form.test(value));
+
+const besideUseFactory = checks.expecting('given beside useFactory, not returned from it', () => false);
+
+const OPTION_CHECKS = {
+  providers: (value) => (Array.isArray(value) ? undefined : 'a list, such as [stripe({ secret })]'),
+  dataSource: checks.object,
+  autoMigrate: checks.boolean,
+  tablePrefix: matching(
+    'up to 30 lower-case letters, digits and underscores, not starting with a digit',
+    /^(?!\d)[a-z0-9_]{0,30}$/,
+  ),
+  retryDelaysMs: checks.delays,
+  concurrency: checks.count,
+  timeoutMs: checks.duration,
+  graceMs: checks.duration,
+  drainMs: checks.duration,
+  leaseMs: (value) => checks.duration(value) ?? (Number(value) < MIN_LEASE_MS ? `${MIN_LEASE_MS} or more` : undefined),
+  role: matching("'all', 'receiver' or 'worker'", /^(all|receiver|worker)$/),
+  retention: checks.object,
+  alerts: checks.object,
+  clock: checks.function,
+  path: besideUseFactory,
+  decorators: besideUseFactory,
+} satisfies Record<keyof (WebhooksOptions & WebhooksRouteOptions), OptionCheck>;
+
+const ROUTE_CHECKS = {
+  path: matching('a URL path without parameters, such as "hooks/in"', /^[\w./~-]*$/),
+  decorators: checks.expecting(
+    'a list of class decorators, such as [Public()]',
+    (value) => Array.isArray(value) && value.every((decorator) => typeof decorator === 'function'),
+  ),
+};
+
+export function resolveRouteOptions(options: WebhooksRouteOptions): Required<WebhooksRouteOptions> {
+  checkOptions(options, ROUTE_CHECKS, (option) => option);
+  return { path: (options.path ?? 'webhooks').replace(/^\/+|\/+$/g, ''), decorators: options.decorators ?? [] };
+}
+
+export function resolveSettings(options: WebhooksOptions, path: string): Settings {
+  checkOptions(options ?? {}, OPTION_CHECKS, (option) => option);
+  const { retention = {}, alerts = {} } = options;
+  checkOptions(retention, { bodyDays: checks.positive, keyDays: checks.positive }, (option) => `retention.${option}`);
+  const alertChecks = { onDead: checks.function, onRefusalStreak: checks.function, refusalStreak: checks.count };
+  checkOptions(alerts, alertChecks, (option) => `alerts.${option}`);
+
+  const keyDays = retention.keyDays ?? Math.max(90, retention.bodyDays ?? 0);
+  const bodyDays = retention.bodyDays ?? Math.min(30, keyDays);
+  if (bodyDays > keyDays) {
+    throw new WebhooksConfigError(
+      'retention.keyDays',
+      'is less than bodyDays',
+      'A body cannot outlive its key: raise it.',
+    );
+  }
+  return {
+    path,
+    autoMigrate: options.autoMigrate ?? true,
+    tablePrefix: options.tablePrefix ?? 'webhook_',
+    retryDelaysMs: options.retryDelaysMs ?? DEFAULT_RETRY_DELAYS_MS,
+    concurrency: options.concurrency ?? 64,
+    timeoutMs: options.timeoutMs ?? 2 * MINUTE,
+    graceMs: options.graceMs ?? 10 * SECOND,
+    drainMs: options.drainMs ?? 8 * SECOND,
+    leaseMs: Math.round(options.leaseMs ?? 30 * SECOND),
+    role: options.role,
+    retention: { bodyDays, keyDays },
+    alerts,
+    // Read on each call, so that a test's fake Date is seen.
+    clock: () => Math.floor((options.clock ?? Date.now)()),
+  };
+}

@@ -1,0 +1,207 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { at, hmacProvider, NonRetryableError, signDelivery, textAt } from '../../src/index.js';
+import { startApp } from '../support/app.js';
+import { DATABASES, SERVER_DATABASES, sql } from '../support/databases.js';
+import { deliver, handler, payment, payments, range, recorder, ROUTE, SECRET, signed } from '../support/deliveries.js';
+
+const batches = hmacProvider({
+  preset: 'batches',
+  header: 'x-signature',
+  read: (delivery) =>
+    at(delivery.json(), 'events').map((payload) => ({ id: textAt(payload, 'id'), type: payload.type, payload })),
+})({ secret: SECRET });
+
+const batchOf = (ids, type = 'item') => signDelivery(batches, { events: ids.map((id) => ({ id, type })) });
+const digest = (bytes) => createHash('sha256').update(bytes).digest('hex');
+
+describe.each(DATABASES)('the inbox on $name', ({ create }) => {
+  const start = async (handlers, webhooks = {}) =>
+    startApp({
+      handlers,
+      webhooks: { providers: [payments(), batches], dataSource: webhooks.dataSource ?? (await create()), ...webhooks },
+    });
+
+  test('A, A again and B are two events and two runs', async () => {
+    const { Handler, ids } = recorder();
+    const app = await start([Handler]);
+    expect([await deliver(app, 'A'), await deliver(app, 'A'), await deliver(app, 'B')]).toEqual([200, 200, 200]);
+    expect((await app.settled()).map(({ id, status }) => `${id} ${status}`)).toEqual(['B done', 'A done']);
+    expect(ids()).toEqual(['A', 'B']);
+  });
+
+  test.each(['all', 'receiver'])(
+    'ids and types are kept and compared exactly, at any length (role %s)',
+    async (role) => {
+      const long = 'x'.repeat(5000);
+      const odd = [
+        'a',
+        'A',
+        'a ',
+        'á',
+        'a\u0000',
+        'a\u0000b',
+        '\ud800',
+        '\ud801',
+        '😀',
+        '😁',
+        "'; DROP TABLE x; --",
+        '\\',
+        '?',
+        '$1',
+      ];
+      const all = [...odd, `${long}1`, `${long}2`];
+      const dataSource = await create();
+      const { Handler, events } = recorder();
+      const app = await start([Handler], { dataSource, role });
+      for (const id of [...all, ...all]) expect(await deliver(app, id, { type: `t${id}`, reference: id })).toBe(200);
+      if (role === 'receiver') await start([Handler], { dataSource });
+      await app.settled();
+
+      expect(events.map(({ id, type }) => [id, type]).sort()).toEqual(all.map((id) => [id, `t${id}`]).sort());
+      for (const id of all) {
+        expect((await app.service.get('bezanbecard', id)).payload.id).toBe(id);
+        expect((await app.service.list({ type: `t${id}` })).items.map((item) => item.id)).toEqual([id]);
+        expect((await app.service.list({ about: id })).items.map((item) => item.id)).toEqual([id]);
+      }
+    },
+  );
+
+  test('a body of any bytes, up to the limit, is kept whole', async () => {
+    const app = await start([], { providers: [payments({ maxBodyBytes: 20_000_000 })] });
+    for (const size of [0, 512 * 1024, 512 * 1024 + 1, 18_000_000]) {
+      const body = randomBytes(size);
+      expect((await app.post(ROUTE, signed(body))).status).toBe(200);
+      expect(digest((await app.service.get('bezanbecard', digest(body))).rawBody)).toBe(digest(body));
+    }
+  });
+
+  test('a 500 KB event at a long URL is stored, and its 100 KB error is trimmed', async () => {
+    const fail = () => Promise.reject(new NonRetryableError(`\u0000😀'\\${'e'.repeat(100_000)}`));
+    const app = await start([handler('fails', fail)]);
+    const event = payment('big', { note: 'پ'.repeat(250_000) });
+    expect((await app.post(ROUTE, { ...signed(event), query: `q=${'u'.repeat(1000)}` })).status).toBe(200);
+
+    const [item] = await app.settled();
+    expect(item).toMatchObject({ status: 'dead', payload: event });
+    expect(item.runs[0].history[0].error).toContain("\u0000😀'\\eee");
+    expect(item.runs[0].history[0].error).toContain('contract.spec.ts');
+    expect(item.runs[0].history[0].error.length).toBeLessThan(5000);
+  });
+
+  test('a batch is one event for each item, and an overlapping batch runs only what is new', async () => {
+    const { Handler, events, ids } = recorder();
+    const app = await start([Handler]);
+    const [first, second] = [batchOf(range(1200)), batchOf([1198, 1199, 1200, 1200])];
+    for (const batch of [first, second]) expect((await app.post('/webhooks/batches', batch)).status).toBe(200);
+    await app.settled();
+
+    expect(ids().sort((a, b) => a - b)).toEqual(range(1201).map(String));
+    expect(events.find(({ id }) => id === '1199')).toMatchObject({ payload: { id: 1199 }, rawBody: first.body });
+    expect(await app.service.get('batches', '1200')).toMatchObject({ payload: { id: 1200 }, rawBody: second.body });
+  });
+
+  test('a row that the database refuses fails its own delivery, whole, and no other', async () => {
+    const dataSource = await create();
+    const { Handler, ids } = recorder();
+    const app = await start([Handler], { dataSource });
+    await sql(
+      dataSource,
+      dataSource.type === 'better-sqlite3'
+        ? "CREATE TRIGGER no_bad BEFORE INSERT ON webhook_inbox_events WHEN NEW.event_id = 'bad' BEGIN SELECT RAISE(ABORT, 'no'); END"
+        : "ALTER TABLE webhook_inbox_events ADD CONSTRAINT no_bad CHECK (event_id <> 'bad')",
+    );
+    const sent = range(40).map((n) => batchOf(n === 20 ? ['beside bad', 'bad'] : [n]));
+    const replies = await Promise.all(sent.map((batch) => app.post('/webhooks/batches', batch)));
+
+    expect(replies.map((reply) => reply.status)).toEqual(range(40).map((n) => (n === 20 ? 503 : 200)));
+    const items = await app.settled();
+    expect(ids().sort((a, b) => a - b)).toEqual(
+      range(40)
+        .filter((n) => n !== 20)
+        .map(String),
+    );
+    expect(items.map((item) => item.runs[0].attempts)).toEqual(range(39).map(() => 1));
+  });
+
+  test('instances that start together migrate once, and share the work without repeats', async () => {
+    const dataSource = await create();
+    const { Handler, ids } = recorder();
+    const apps = await Promise.all(range(3).map(() => start([Handler], { dataSource })));
+    const statuses = await Promise.all(range(300).map((n) => deliver(apps[n % 3], `evt_${n >> 1}`)));
+
+    expect(new Set(statuses)).toEqual(new Set([200]));
+    await apps[0].settled();
+    expect(ids().sort()).toEqual(
+      range(150)
+        .map((n) => `evt_${n}`)
+        .sort(),
+    );
+    expect(await sql(dataSource, 'SELECT version FROM webhook_inbox_migrations')).toEqual([{ version: 1 }]);
+  });
+
+  test('200 copies at once to two instances give 200 replies of 200 and one run', async () => {
+    const dataSource = await create();
+    const { Handler, ids } = recorder();
+    const apps = [await start([Handler], { dataSource }), await start([Handler], { dataSource })];
+    const copy = signed(payment('once'));
+    const replies = await Promise.all(range(200).map((n) => apps[n % 2].post(ROUTE, copy)));
+
+    expect(replies.map(({ status, text }) => `${status} ${text}`)).toEqual(
+      range(200).map(() => '200 {"received":true}'),
+    );
+    expect(await apps[0].settled()).toMatchObject([{ status: 'done', runs: [{ attempts: 1 }] }]);
+    expect(ids()).toEqual(['once']);
+  });
+
+  test('autoMigrate: false names the command, and boots on this schema or a later one', async () => {
+    const dataSource = await create();
+    await expect(start([], { dataSource, autoMigrate: false })).rejects.toThrow(
+      /version 0 where 1 is needed.*webhook-inbox migrate/,
+    );
+    await (await start([], { dataSource })).close();
+    await sql(
+      dataSource,
+      'INSERT INTO webhook_inbox_migrations VALUES (2)',
+      'ALTER TABLE webhook_inbox_events ADD later int',
+    );
+
+    for (const autoMigrate of [true, false]) {
+      const app = await start([recorder().Handler], { dataSource, autoMigrate });
+      await deliver(app, `on a later schema ${autoMigrate}`);
+      expect((await app.settled())[0].status).toBe('done');
+    }
+  });
+
+  test('two table prefixes are two inboxes', async () => {
+    const dataSource = await create();
+    const [shop, blog] = [recorder(), recorder()];
+    const apps = [
+      await start([shop.Handler], { dataSource }),
+      await start([blog.Handler], { dataSource, tablePrefix: 'blog_' }),
+    ];
+    for (const app of apps) await deliver(app, 'same');
+    for (const app of apps) await app.settled();
+    expect([shop.ids(), blog.ids()]).toEqual([['same'], ['same']]);
+  });
+});
+
+describe.each(SERVER_DATABASES)('connections to $name', ({ name, create }) => {
+  test('the inbox uses the primary, and ignores replicas', async () => {
+    const { type, url } = await create();
+    const replication = { master: { url }, slaves: [{ url: url.replace(/\/\w+$/, '/no_such_replica') }] };
+    const app = await startApp({ webhooks: { providers: [payments()], dataSource: { type, replication } } });
+    await deliver(app, 'A');
+    expect(await app.settled()).toHaveLength(1);
+  });
+
+  test.runIf(name === 'postgres')("the tables go into the DataSource's schema", async () => {
+    const dataSource = await create();
+    await sql(dataSource, 'CREATE SCHEMA "My Shop"');
+    const webhooks = { providers: [payments()], dataSource: { ...dataSource, schema: 'My Shop' } };
+    const app = await startApp({ webhooks, handlers: [recorder().Handler] });
+    await deliver(app, 'A');
+    await app.settled();
+    expect(await sql(dataSource, 'SELECT state FROM "My Shop".webhook_inbox_runs')).toEqual([{ state: 'done' }]);
+  });
+});
