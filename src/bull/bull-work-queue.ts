@@ -1,0 +1,35 @@
+import type { Queue } from 'bull';
+import { closeWithinLimit } from '../dispatch/close-queue.js';
+import { JOB_OPTIONS, type QueueJob, type WorkQueue } from '../dispatch/work-queue.js';
+
+export class BullWorkQueue implements WorkQueue {
+  constructor(private readonly queue: Queue<QueueJob>) {
+    // In place of the hook that @nestjs/bull puts on the queue, which has no time limit.
+    const disconnect = (): Promise<void> => Promise.resolve(queue.clients.forEach((client) => client.disconnect()));
+    Object.assign(queue, {
+      onApplicationShutdown: () => closeWithinLimit({ close: () => queue.close(true), disconnect }),
+    });
+  }
+
+  add(job: QueueJob, id?: string): Promise<unknown> {
+    return this.queue.add(job, { ...JOB_OPTIONS, jobId: id });
+  }
+
+  countWaiting(): Promise<number> {
+    return this.queue.count();
+  }
+
+  consume(concurrency: number, handle: (job: unknown) => Promise<void>): void {
+    this.queue
+      .process(concurrency, (job) => handle(job?.data))
+      .catch((error: unknown) => this.queue.emit('error', error));
+  }
+
+  stopConsuming(): Promise<unknown> {
+    return this.queue.pause(true);
+  }
+
+  onError(listener: (error: Error) => void): void {
+    this.queue.on('error', listener);
+  }
+}

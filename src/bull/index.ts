@@ -1,0 +1,2 @@
+export type { QueueModuleOptions } from '../dispatch/work-queue.js';
+export { WebhooksBullModule } from './webhooks-bull.module.js';
