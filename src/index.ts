@@ -30,6 +30,8 @@ export type {
   WebhookRun,
   WebhookStatus,
 } from './core/webhook-event.js';
+export type { CatchUpCounts, CatchUpOptions, CatchUpResult } from './operations/catch-up-request.js';
+export type { CatchUpGap } from './operations/catch-up-window.js';
 export { WebhooksUsageError } from './operations/check-filter.js';
 export type { DiscardOptions, DiscardResult } from './operations/discard.js';
 export type { ReplayOptions, ReplayResult } from './operations/replay.js';
@@ -37,5 +39,11 @@ export type { PruneOptions, PruneResult } from './operations/retention.js';
 export type { StatsOptions, WebhookStats } from './operations/stats.js';
 export { type HealthOptions, WebhooksHealthIndicator } from './operations/webhooks.health.js';
 export { type ListQuery, type WebhookPage, WebhooksService } from './operations/webhooks.service.js';
+export {
+  type EndpointRegistration,
+  type RegisteredEndpoint,
+  registerBezanbecardEndpoint,
+} from './providers/api/register-bezanbecard-endpoint.js';
+export { SenderApiError } from './providers/api/sender-api-error.js';
 export { WebhooksModule } from './webhooks.module.js';
 export type { WebhooksAsyncOptions, WebhooksOptions, WebhooksRouteOptions } from './webhooks.options.js';

@@ -21,22 +21,29 @@ export class WebhooksLifecycleModule implements OnApplicationBootstrap, OnModule
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const { settings, senders, inbox, log } = this.runtime;
+    const { settings, senders, inbox, catchUp, log } = this.runtime;
     const handlers = await buildHandlers(this.explorer.explore(), senders, settings);
     const role = settings.role ?? (this.host.httpAdapter ? 'all' : undefined);
     const { options } = inbox.location;
     log.write('log', `The inbox is in ${options.type === 'better-sqlite3' ? options.database : options.type}`);
-    if (role === 'receiver') return log.write('log', 'This process only stores events (role: receiver)');
+    await catchUp.recordBoot();
     if (!role) return log.write('log', "This process has no HTTP server, and runs no handlers unless role is 'worker'");
 
-    for (const handler of handlers) log.write('log', describe(handler));
-    if (handlers.length === 0)
-      log.write('warn', 'No method has @OnWebhook, so every event will be stored as unhandled');
-    await this.runtime.startWorking(handlers);
+    if (role === 'receiver') log.write('log', 'This process only stores events (role: receiver)');
+    else await this.startWorking(handlers);
+    catchUp.start();
   }
 
   onModuleDestroy(): Promise<void> {
     return this.runtime.stopWorking();
+  }
+
+  private async startWorking(handlers: readonly Handler[]): Promise<void> {
+    const { log } = this.runtime;
+    for (const handler of handlers) log.write('log', describe(handler));
+    if (handlers.length === 0)
+      log.write('warn', 'No method has @OnWebhook, so every event will be stored as unhandled');
+    await this.runtime.startWorking(handlers);
   }
 }
 

@@ -8,6 +8,7 @@ import { Intake } from './dispatch/intake.js';
 import type { Handler } from './handlers/handler.js';
 import { Inbox } from './inbox/inbox.js';
 import { locateInbox } from './inbox/locate.js';
+import { CatchUp } from './operations/catch-up.js';
 import { HandlerDirectory } from './operations/handler-directory.js';
 import { InboxMonitor } from './operations/inbox-monitor.js';
 import { Retention } from './operations/retention.js';
@@ -31,6 +32,7 @@ export class WebhooksRuntime {
   readonly monitor: InboxMonitor;
   readonly dispatcher: Dispatcher;
   readonly intake: Intake;
+  readonly catchUp: CatchUp;
   readonly service: WebhooksService;
   private readonly directory: HandlerDirectory;
   private readonly retention: Retention;
@@ -48,6 +50,7 @@ export class WebhooksRuntime {
     const intake = (this.intake = new Intake({ db, dispatcher, settings, monitor, log }));
     const directory = (this.directory = new HandlerDirectory(db));
     const retention = (this.retention = new Retention(inbox, settings, log));
+    const catchUp = (this.catchUp = new CatchUp({ inbox, senders, intake, directory, retention, settings, log }));
     const { refusals } = monitor;
     this.service = new WebhooksService({
       db,
@@ -56,6 +59,7 @@ export class WebhooksRuntime {
       dispatcher,
       directory,
       retention,
+      catchUp,
       refusals,
       clock: settings.clock,
     });
@@ -80,12 +84,12 @@ export class WebhooksRuntime {
 
   /** Events are still stored afterwards. */
   async stopWorking(): Promise<void> {
-    const tidying = Promise.all([this.retention.stop(), this.roster?.stop()]);
+    const tidying = Promise.all([this.retention.stop(), this.catchUp.stop(), this.roster?.stop()]);
     await Promise.all([this.dispatcher.stop(), endsWithin(TIDY_MS, tidying)]);
   }
 
   async close(): Promise<void> {
-    await endsWithin(TIDY_MS, this.monitor.stop());
+    await endsWithin(TIDY_MS, Promise.all([this.catchUp.stop(), this.monitor.stop()]));
     await this.inbox.close();
   }
 }

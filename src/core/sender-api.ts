@@ -16,7 +16,7 @@ export interface EventQuery {
 export interface SenderApi {
   /** How far back the sender lists events. */
   readonly historyDays: number;
-  /** Pages of events, each event as a delivery's JSON body would hold it. */
+  /** Pages of events, each as a delivery's JSON body would hold it. It may give more than was asked, never less. */
   listEvents(query: EventQuery): AsyncIterable<readonly unknown[]>;
   /** The object that the event is about, as it is now. */
   refetch(event: WebhookEvent, signal: AbortSignal): Promise<unknown>;

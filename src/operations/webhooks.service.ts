@@ -2,6 +2,8 @@ import type { WebhookFilter, WebhookItem } from '../core/webhook-event.js';
 import { loadContents, loadEvents, loadRuns } from '../inbox/load.js';
 import { REF_FORM } from '../inbox/ref.js';
 import { searchEvents } from '../inbox/search-events.js';
+import type { CatchUpOptions, CatchUpResult } from './catch-up-request.js';
+import type { CatchUp } from './catch-up.js';
 import { checkFilter, WebhooksUsageError } from './check-filter.js';
 import { discard, type DiscardOptions, type DiscardResult } from './discard.js';
 import type { RefusalTally } from './refusal-tally.js';
@@ -30,6 +32,7 @@ export interface WebhookPage {
 
 export interface ServiceTools extends ReplayTools {
   readonly retention: Retention;
+  readonly catchUp: CatchUp;
   readonly refusals: RefusalTally;
   readonly clock: () => number;
 }
@@ -80,6 +83,11 @@ export class WebhooksService {
   async stats(options: StatsOptions = {}): Promise<WebhookStats> {
     await this.tools.refusals.save();
     return gatherStats(this.tools.db, this.tools.clock(), options);
+  }
+
+  /** Fetches the sender's events and stores those that never arrived. It does not wait for their handlers. */
+  catchUp(provider: string, options: CatchUpOptions = {}): Promise<CatchUpResult> {
+    return this.tools.catchUp.onDemand(provider, options);
   }
 
   /** Applies `retention` now. Workers do so by themselves every hour. */

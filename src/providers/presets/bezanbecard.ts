@@ -1,4 +1,5 @@
 import { at, textAt } from '../../core/json.js';
+import { bezanbecardApi } from '../api/bezanbecard-api.js';
 import { fromUnixSeconds } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
 import { timestampedHeader } from '../timestamped-header.js';
@@ -38,6 +39,7 @@ export const bezanbecard = hmacProvider({
   preset: 'bezanbecard',
   header: 'bezanbecard-signature',
   format: timestampedHeader(),
+  api: bezanbecardApi,
   read(delivery) {
     const payload = delivery.json();
     const livemode = at(payload, 'livemode');

@@ -1,4 +1,5 @@
 import { at, textAt } from '../../core/json.js';
+import { stripeApi } from '../api/stripe-api.js';
 import { fromIsoText, fromUnixSeconds } from '../event-time.js';
 import { hmacProvider } from '../hmac-provider.js';
 import { timestampedHeader } from '../timestamped-header.js';
@@ -8,6 +9,7 @@ export const stripe = hmacProvider({
   preset: 'stripe',
   header: 'stripe-signature',
   format: timestampedHeader(),
+  api: stripeApi,
   read(delivery) {
     const payload = delivery.json();
     const subject = at(payload, 'data', 'object') ?? at(payload, 'related_object');

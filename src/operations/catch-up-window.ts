@@ -1,0 +1,46 @@
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+
+/** For clocks that differ, and for events that the sender lists a little after it has dated them. */
+const OVERLAP_MS = 10 * MINUTE_MS;
+/** Keys are pruned by our time of receipt, and events are listed by the sender's time. */
+export const KEY_MARGIN_MS = 5 * MINUTE_MS;
+
+/** A time whose events could not be read. */
+export interface CatchUpGap {
+  readonly from: Date;
+  readonly until: Date;
+  /** The sender no longer lists them, or the inbox no longer has the keys to tell which it has handled. */
+  readonly reason: 'sender_history' | 'pruned_keys';
+}
+
+export interface WindowFacts {
+  readonly now: number;
+  /** Where catch-up begins at first. Events before it may have been handled by something else. */
+  readonly origin: number;
+  readonly cursor: number | undefined;
+  readonly since: number | undefined;
+  readonly keysKeptSince: number;
+  readonly historyDays: number;
+}
+
+export interface CatchUpWindow {
+  readonly from: number;
+  readonly gap?: CatchUpGap;
+  /** False where an explicit `since` leaves unread time behind it. */
+  readonly movesCursor: boolean;
+}
+
+export function catchUpWindow({ now, origin, cursor, since, keysKeptSince, historyDays }: WindowFacts): CatchUpWindow {
+  const resumeAt = cursor === undefined ? origin : Math.max(origin, Math.min(cursor, now) - OVERLAP_MS);
+  const wanted = since ?? resumeAt;
+  const historyStart = now - historyDays * DAY_MS;
+  const from = Math.max(wanted, historyStart, keysKeptSince + KEY_MARGIN_MS);
+  const movesCursor = wanted <= resumeAt;
+
+  // The overlap has been read before, so losing it is no gap.
+  const unreadFrom = since ?? Math.max(origin, cursor ?? origin);
+  if (from <= unreadFrom) return { from, movesCursor };
+  const reason = from === historyStart ? 'sender_history' : 'pruned_keys';
+  return { from, movesCursor, gap: { from: new Date(unreadFrom), until: new Date(from), reason } };
+}

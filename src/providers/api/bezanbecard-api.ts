@@ -1,0 +1,31 @@
+import { at, textAt } from '../../core/json.js';
+import type { ApiOptions, SenderApi } from '../../core/sender-api.js';
+import { wildcardPrefix } from '../../core/subscription.js';
+import { ApiClient } from './api-client.js';
+import { cannotRefetch, getObject } from './get-object.js';
+import { listEvents } from './list-events.js';
+
+export function bezanbecardClient({ key, baseUrl = 'https://a.bezanbecard.com' }: ApiOptions): ApiClient {
+  return new ApiClient('Bezanbecard', key, baseUrl);
+}
+
+/** Assumed, from its likeness to Stripe's: unix seconds, the list's shape and paging, and that `type` is optional. */
+export function bezanbecardApi(options: ApiOptions): SenderApi {
+  const client = bezanbecardClient(options);
+  return {
+    historyDays: 30,
+
+    listEvents(query) {
+      // Only exact types are documented, and a pattern that the sender took literally would match nothing.
+      const hasWildcard = query.types.some((type) => wildcardPrefix(type) !== undefined);
+      return listEvents(client, query, hasWildcard ? [{}] : query.types.map((type) => ({ type })));
+    },
+
+    async refetch({ payload, type }, signal) {
+      const subject = at(payload, 'data', 'object');
+      const kind = textAt(subject, 'object') ?? type.split('.')[0];
+      if (kind !== 'payment') throw cannotRefetch('Bezanbecard', kind);
+      return getObject(client, '/v1/payments', textAt(subject, 'id'), { signal });
+    },
+  };
+}
