@@ -7,6 +7,7 @@ export { NonRetryableError, WebhooksConfigError } from './core/errors.js';
 export { at, textAt } from './core/json.js';
 export type { RefusalCause } from './core/monitor.js';
 export type {
+  KeyOption,
   ParsedEvent,
   ProviderDefinition,
   ProviderOptions,

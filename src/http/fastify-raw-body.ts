@@ -13,6 +13,7 @@ type Hook = (request: Request, reply: Reply, done: () => void) => void;
 type ParsingHook = (request: Request, reply: Reply, payload: Readable, done: () => void) => void;
 
 interface Route {
+  method: unknown;
   url: string;
   config?: { webhookProvider?: string };
   preParsing?: ParsingHook | ParsingHook[];
@@ -43,7 +44,8 @@ export function installOnFastify(
 
   fastify.addHook('onRoute', (route) => {
     const name = route.config?.webhookProvider;
-    if (name === undefined) return;
+    // Fastify adds a HEAD route for each GET by itself.
+    if (name === undefined || route.method === 'HEAD') return;
     const { ignoreTrailingSlash, routerOptions } = fastify.initialConfig;
     if (!route.url.endsWith('/') && !ignoreTrailingSlash && !routerOptions?.ignoreTrailingSlash) {
       fastify.route({ ...route, url: `${route.url}/` });
