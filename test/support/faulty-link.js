@@ -1,0 +1,55 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+
+const DEFAULT_PORTS = { 'postgres:': 5432, 'mysql:': 3306, 'redis:': 6379 };
+
+/** A loopback TCP proxy to the service at `targetUrl`, which can fail in the ways that a network does. */
+export async function faultyLink(targetUrl) {
+  const target = new URL(targetUrl);
+  const pairs = new Set();
+  let mode = 'up';
+
+  const server = createServer({ noDelay: true }, (client) => {
+    if (mode === 'refusing') return client.resetAndDestroy();
+    const port = Number(target.port) || DEFAULT_PORTS[target.protocol];
+    const upstream = connect({ port, host: target.hostname, noDelay: true });
+    const pair = { client, upstream, requests: mode !== 'hanging', replies: mode === 'up' };
+    pairs.add(pair);
+    client.on('data', (data) => pair.requests && upstream.write(data));
+    upstream.on('data', (data) => pair.replies && client.write(data));
+    for (const socket of [client, upstream]) socket.on('error', () => {});
+    client.on('close', () => {
+      pairs.delete(pair);
+      upstream.destroy();
+    });
+    upstream.on('close', () => pair.replies && client.destroy());
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const cut = () => pairs.forEach(({ client }) => client.resetAndDestroy());
+  return {
+    url: Object.assign(new URL(targetUrl), { host: `127.0.0.1:${server.address().port}` }).href,
+    /** Resets the open connections. */
+    cut,
+    refuse() {
+      mode = 'refusing';
+      cut();
+    },
+    /** Open connections go silent for good, and so do new ones until `restore`. */
+    hang() {
+      mode = 'hanging';
+      for (const pair of pairs) pair.requests = pair.replies = false;
+    },
+    /** On the open connections, requests still arrive but their replies do not. */
+    loseReplies() {
+      for (const pair of pairs) pair.replies = false;
+    },
+    restore() {
+      mode = 'up';
+    },
+    close() {
+      server.close();
+      cut();
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+
+export const CREATE_LEDGER = 'CREATE TABLE ledger (event_id varchar(64) NOT NULL)';
+
+/** Starts `ledger-app.js`. `ready` gives its URL, and rejects if it ends first. */
+export function forkLedgerApp(config) {
+  const child = fork(new URL('ledger-app.js', import.meta.url), [JSON.stringify(config)], {
+    silent: true,
+    execArgv: [],
+  });
+  const messages = [];
+  let output = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (text) => (output = (output + text).slice(-4000)));
+  child.on('message', (message) => messages.push(message));
+  const exited = once(child, 'exit').then(([code, signal]) => signal ?? code);
+  const ready = Promise.race([
+    once(child, 'message').then(([{ url }]) => url),
+    exited.then((how) => Promise.reject(new Error(`The app ended with ${how} before it was ready:\n${output}`))),
+  ]);
+  return { child, messages, ready, exited, output: () => output };
+}
