@@ -1,0 +1,76 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { INestApplicationContext } from '@nestjs/common';
+import { chunksOf } from '../core/lists.js';
+import type { WebhookFilter, WebhookItem, WebhookRun } from '../core/webhook-event.js';
+import { hastenRetries } from '../inbox/change-events.js';
+import type { ListQuery, WebhooksService } from '../operations/webhooks.service.js';
+import type { WebhooksRuntime } from '../webhooks.runtime.js';
+import { runtimeOf } from './app-runtime.js';
+
+const POLL_MS = 5;
+const PAGE = 500;
+const NAMED_IN_ERROR = 5;
+
+export interface SettleOptions {
+  /** Default `true`: retries run at once, until each run is done or dead. `false` leaves them waiting. */
+  retries?: boolean;
+  /** Default 10 s. */
+  timeoutMs?: number;
+}
+
+/** Waits until the handlers have finished with every event that matches, and gives those events, oldest first. */
+export async function settleWebhooks(
+  app: INestApplicationContext,
+  { retries, timeoutMs, ...filter }: SettleOptions & Omit<WebhookFilter, 'status'> = {},
+): Promise<WebhookItem[]> {
+  return settle(await runtimeOf(app), filter, { retries, timeoutMs });
+}
+
+export async function settle(
+  { service, inbox, dispatcher }: WebhooksRuntime,
+  filter: WebhookFilter,
+  { retries = true, timeoutMs = 10_000 }: SettleOptions,
+): Promise<WebhookItem[]> {
+  const endsAt = performance.now() + timeoutMs;
+  for (;;) {
+    const pending = await listAll(service, { ...filter, status: 'pending', bodies: false });
+    const unsettled = retries ? pending : pending.filter(isBusy);
+    if (unsettled.length === 0) return listAll(service, filter);
+    if (performance.now() > endsAt) throw new Error(`After ${timeoutMs} ms, ${describe(unsettled)}`);
+
+    const waiting = retries ? pending.filter(({ runs }) => runs.some(awaitsRetry)).map(({ ref }) => ref) : [];
+    for (const refs of chunksOf(PAGE, waiting)) if ((await hastenRetries(inbox.db, refs)) > 0) dispatcher.wake();
+    await delay(POLL_MS);
+  }
+}
+
+export async function listAll(service: WebhooksService, query: ListQuery): Promise<WebhookItem[]> {
+  const items: WebhookItem[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await service.list({ ...query, cursor, limit: PAGE });
+    items.push(...page.items);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return items.reverse();
+}
+
+function awaitsRetry({ status, attempts }: WebhookRun): boolean {
+  return status === 'pending' && attempts > 0;
+}
+
+function isBusy({ runs }: WebhookItem): boolean {
+  // A run that is due already, as after a replay, is not waiting.
+  const isLater = (run: WebhookRun): boolean => awaitsRetry(run) && Number(run.nextAttemptAt) > Date.now();
+  return (
+    runs.length === 0 || runs.some((run) => run.status === 'running' || (run.status === 'pending' && !isLater(run)))
+  );
+}
+
+function describe(events: readonly WebhookItem[]): string {
+  const named = events.slice(0, NAMED_IN_ERROR).map(({ provider, id, runs }) => {
+    const states = runs.map(({ handler, status, attempts }) => `${handler} is ${status}, attempt ${attempts}`);
+    return `${provider} ${id} (${states.join('; ') || "no worker has taken it: is the role 'receiver'?"})`;
+  });
+  return `${events.length} event(s) have not settled: ${named.join(', ')}`;
+}
