@@ -14,7 +14,7 @@ export interface Use {
 
 /** The inbox's own connections, lent for one piece of work at a time. */
 export abstract class Connections {
-  private readonly prepared = new WeakSet<object>();
+  protected readonly prepared = new WeakSet<object>();
 
   constructor(
     protected readonly source: DataSource,
@@ -38,25 +38,40 @@ export abstract class Connections {
 }
 
 export class PooledConnections extends Connections {
+  /** Replaced whenever a connection hangs: after a failover, all that were open before it will hang too. */
+  private trusted = new WeakSet<object>();
+
   async lend<T>({ limitMs }: Use, work: (session: Session) => Promise<T>): Promise<T> {
-    const runner = this.source.createQueryRunner('master');
-    const connecting = runner.connect() as Promise<object>;
-    let connection: object | undefined;
+    const connecting = this.connect();
+    let inUse: object | undefined;
     let late = false;
-    const working = connecting.then(async (connected) => {
+    const working = connecting.then(async ({ runner, connection }) => {
       if (late) throw new DeadlineError();
-      connection = connected;
-      return work(await this.sessionOn(runner, connected));
+      inUse = connection;
+      return work(await this.sessionOn(runner, connection));
     });
     try {
       return await withDeadline(limitMs, 'the database', working);
     } catch (error) {
       late = error instanceof DeadlineError;
-      // Back in the pool, a hung connection would hang its next user too.
-      if (late && connection) this.dialect.destroy(connection);
+      if (late && inUse) {
+        this.dialect.destroy(inUse);
+        this.trusted = new WeakSet();
+      }
       throw error;
     } finally {
-      connecting.then(() => runner.release()).catch(() => {});
+      connecting.then(({ runner }) => runner.release()).catch(() => {});
+    }
+  }
+
+  private async connect(): Promise<{ runner: QueryRunner; connection: object }> {
+    for (;;) {
+      const runner = this.source.createQueryRunner('master');
+      const connection = (await runner.connect()) as object;
+      if (!this.prepared.has(connection)) this.trusted.add(connection);
+      if (this.trusted.has(connection)) return { runner, connection };
+      this.dialect.destroy(connection);
+      await runner.release();
     }
   }
 }

@@ -51,8 +51,9 @@ export async function countByStatus(
 }
 
 /** `now` is the clock that events are received by. */
-export async function measureBacklog({ patient, tables, dialect }: Database, now: number): Promise<Backlog> {
-  const [row] = await patient.select<Record<string, string | number | null>>(sql`
+export async function measureBacklog(db: Database, now: number, lane = db.patient): Promise<Backlog> {
+  const { tables, dialect } = db;
+  const [row] = await lane.select<Record<string, string | number | null>>(sql`
     SELECT e.total AS unrouted, e.oldest, r.total AS due, ${dialect.now} - r.oldest AS waited,
       (SELECT COUNT(*) FROM ${tables.runs} WHERE lease_until IS NOT NULL) AS running
     FROM (SELECT COUNT(*) AS total, MIN(ref) AS oldest FROM ${tables.events} WHERE state = 'new') e,

@@ -7,7 +7,7 @@ import type { Sql } from './sql.js';
 import type { TableNames, Tables } from './tables.js';
 
 const URGENT_MS = 4000;
-const PATIENT_MS = 60_000;
+const PATIENT_MS = 30_000;
 const MAX_BACKOFF_MS = 50;
 
 /** A way to the database with its own time limit. Work that loses a race for a lock is tried again from its start. */
@@ -18,6 +18,10 @@ export class Lane implements Queries {
     private readonly limitMs: number,
     private readonly turns?: Semaphore,
   ) {}
+
+  within(limitMs: number): Lane {
+    return new Lane(this.connections, this.dialect, limitMs, this.turns);
+  }
 
   select<Row>(query: Sql): Promise<Row[]> {
     return this.attempt(false, (session) => session.select<Row>(query));

@@ -1,5 +1,4 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { withDeadline } from '../core/deadline.js';
 import type { Settings } from '../core/settings.js';
 import { INBOX, SETTINGS } from '../core/tokens.js';
 import { measureBacklog } from '../inbox/count-events.js';
@@ -35,8 +34,10 @@ export class WebhooksHealthIndicator {
   }
 
   private async check({ maxBacklogAgeMs = Infinity, timeoutMs = 2000 }: HealthOptions): Promise<Health> {
-    const measuring = measureBacklog(this.inbox.db, this.settings.clock());
-    const backlog = await withDeadline(timeoutMs, 'the database', measuring).catch(() => undefined);
+    const { db } = this.inbox;
+    const backlog = await measureBacklog(db, this.settings.clock(), db.patient.within(timeoutMs)).catch(
+      () => undefined,
+    );
     // Health routes are often public, so the driver's own message stays out.
     if (!backlog) return { status: 'down', message: "The inbox's database does not answer." };
     const figures = { backlog: backlog.size, backlogAgeMs: backlog.ageMs };
