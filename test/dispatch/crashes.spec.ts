@@ -1,0 +1,112 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startApp } from '../support/app.js';
+import { DATABASES, SERVER_DATABASES, sql } from '../support/databases.js';
+import { deliver, payment, payments, ROUTE, SECRET, signed } from '../support/deliveries.js';
+import { CREATE_LEDGER, forkLedgerApp } from '../support/ledger-process.js';
+import { redisServer } from '../support/redis-server.js';
+import { setting } from '../support/suites.js';
+
+async function setUp(create, shared = {}) {
+  const database = await create();
+  await sql(database, CREATE_LEDGER);
+  const observer = await startApp({ webhooks: { providers: [payments()], dataSource: database, role: 'receiver' } });
+  function fork(webhooks = {}) {
+    const config = {
+      database,
+      secret: SECRET,
+      transactional: true,
+      webhooks: { leaseMs: 600, retryDelaysMs: [1, 1], ...webhooks },
+    };
+    const app = forkLedgerApp({ ...config, ...shared });
+    app.ready.catch(() => {});
+    onTestFinished(() => (app.child.kill('SIGKILL'), app.exited));
+    const send = async (id, fields) =>
+      (await fetch((await app.ready) + ROUTE, { method: 'POST', ...signed(payment(id, fields)) })).status;
+    return { ...app, send, hanging: () => expect.poll(() => app.messages).toContain('hanging') };
+  }
+  return {
+    fork,
+    observer,
+    ledger: async () => (await sql(database, 'SELECT event_id FROM ledger')).map((row) => row.event_id),
+  };
+}
+
+describe.each(DATABASES)('on $name', ({ create }) => {
+  test('the run of a killed process is taken over, and its writes happen once', async () => {
+    const { fork, observer, ledger } = await setUp(create);
+    const first = fork();
+    expect(await first.send('A', { hang: true })).toBe(200);
+    await first.hanging();
+    first.child.kill('SIGKILL');
+    fork({ role: 'worker' });
+
+    const [{ status, runs }] = await observer.settled();
+    expect([status, runs[0].attempts, await ledger()]).toEqual(['done', 2, ['A']]);
+    expect(runs[0].history[0].error).toContain('was lost');
+  });
+});
+
+test('a handler that kills its process ends as dead', async () => {
+  const { fork, observer, ledger } = await setUp(DATABASES.at(-1).create);
+  await deliver(observer, 'poison', { crash: true });
+  const options = { role: 'worker', retryDelaysMs: [1] };
+  expect([await fork(options).exited, await fork(options).exited]).toEqual(['SIGKILL', 'SIGKILL']);
+  fork(options);
+  expect(await observer.settled()).toMatchObject([{ status: 'dead', runs: [{ attempts: 2 }] }]);
+  expect(await ledger()).toEqual([]);
+});
+
+describe.each(SERVER_DATABASES)('on $name', ({ create }) => {
+  test.each([
+    [true, ['A']],
+    [false, ['A', 'A']],
+  ])('a process frozen past its lease cannot record its run (transactional: %s)', async (transactional, expected) => {
+    const { fork, observer, ledger } = await setUp(create, { transactional });
+    const frozen = fork();
+    await frozen.send('A', { hang: true });
+    await frozen.hanging();
+    frozen.child.kill('SIGSTOP');
+    fork({ role: 'worker' });
+    const [settled] = await observer.settled();
+
+    frozen.child.send('go on');
+    frozen.child.kill('SIGCONT');
+    frozen.child.kill('SIGTERM');
+    await frozen.exited;
+    expect([await ledger(), (await observer.settled())[0].runs]).toEqual([expected, settled.runs]);
+  });
+});
+
+test('SIGTERM lets a running handler finish', async () => {
+  const { fork, observer, ledger } = await setUp(DATABASES.at(-1).create);
+  const app = fork({ leaseMs: 30_000 });
+  await app.send('A', { hang: true, workMs: 500 });
+  await app.hanging();
+  app.child.kill('SIGTERM');
+  app.child.send('go on');
+  expect(await app.exited).toBe('SIGTERM');
+  expect([(await observer.settled())[0].runs[0].attempts, await ledger()]).toEqual([1, ['A']]);
+});
+
+const CLOSINGS = [
+  ...DATABASES.map((database) => ({ ...database, how: database.name })),
+  ...(setting('redis') ? ['bull', 'bullmq'] : []).flatMap((queue) =>
+    ['up', 'gone', 'never there'].map((redis) => ({ ...DATABASES[0], queue, redis, how: `${queue}, Redis ${redis}` })),
+  ),
+];
+
+test.each(CLOSINGS)(
+  'app.close() during a run finishes it, and leaves no open handle ($how)',
+  async ({ create, queue, redis }) => {
+    const server = await redisServer(setting('redis'));
+    onTestFinished(server.stop);
+    if (queue && redis !== 'never there') await server.start();
+    const { fork, ledger } = await setUp(create, { queue, redisPort: server.port });
+    const app = fork({ leaseMs: 2000 });
+    await app.send('A', { hang: true, workMs: 300 });
+    await app.hanging();
+    if (redis === 'gone') await server.stop();
+    app.child.send('close');
+    expect([await app.exited, await ledger()], app.output()).toEqual([0, ['A']]);
+  },
+);

@@ -1,0 +1,118 @@
+import { DataSource } from 'typeorm';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebhooksHealthIndicator } from '../../src/index.js';
+import { startApp } from '../support/app.js';
+import { DATABASES, SERVER_DATABASES, sql } from '../support/databases.js';
+import { deliver, gate, handler, payment, payments, range, recorder, ROUTE, signed } from '../support/deliveries.js';
+import { faultyLink } from '../support/faulty-link.js';
+
+const accepted = (app, id) => expect.poll(() => deliver(app, id)).toBe(200);
+
+describe.each(SERVER_DATABASES)('when $name', ({ name, create }) => {
+  async function start(handlers, webhooks = {}) {
+    const database = await create();
+    const link = await faultyLink(database.url);
+    onTestFinished(link.close);
+    const dataSource = { ...database, url: link.url };
+    return {
+      link,
+      database,
+      app: await startApp({ handlers, webhooks: { providers: [payments()], dataSource, ...webhooks } }),
+    };
+  }
+
+  test.each(['refuse', 'hang'])(
+    'starts to %s, deliveries get 503, and all recovers without a restart',
+    async (fault) => {
+      const { opened, open } = gate();
+      const ran = [];
+      const { app, link } = await start([handler('h', ({ id }) => (ran.push(id), opened))]);
+      const health = async () => (await app.app.get(WebhooksHealthIndicator).isHealthy()).webhooks.status;
+      await deliver(app, 'before');
+      await expect.poll(() => ran).toEqual(['before']);
+
+      link[fault]();
+      open();
+      const [status, ...replies] = await Promise.all([
+        health(),
+        ...range(50).map((n) => app.post(ROUTE, signed(payment(n)))),
+      ]);
+      expect(new Set(replies.map((reply) => `${reply.status} ${reply.headers.get('retry-after')}`))).toEqual(
+        new Set(['503 10']),
+      );
+      expect(status).toBe('down');
+      expect(app.logs).toContainEqual(expect.stringMatching(/^error: .*503 \(inbox_unavailable\)/));
+
+      link.restore();
+      for (const n of range(50)) await accepted(app, n);
+      await expect.poll(() => ran).toHaveLength(51);
+      await expect.poll(async () => (await app.service.stats()).done).toBe(51);
+      expect([new Set(ran).size, ran.length, await health()]).toEqual([51, 51, 'up']);
+    },
+  );
+
+  test('hangs, a flood of large deliveries is refused instead of kept', async () => {
+    const { app, link } = await start([]);
+    link.hang();
+    const large = signed(payment('large', { note: 'x'.repeat(5_000_000) }));
+    const replies = await Promise.all(range(36).map(() => app.post(ROUTE, large)));
+    expect(new Set(replies.map((reply) => reply.status))).toEqual(new Set([503]));
+    expect(app.logs).toContainEqual(expect.stringContaining('too many deliveries are waiting'));
+  });
+
+  // Only there is a commit one round trip, so that it can succeed while its reply is lost.
+  test.runIf(name === 'postgres')(
+    'commits but its reply is lost, the event runs once and loses no attempt',
+    async () => {
+      const { Handler, ids } = recorder();
+      const { app, link, database } = await start([Handler], { retryDelaysMs: [] });
+      await Promise.all(range(20).map((n) => deliver(app, `warm ${n}`, { type: 'warm' })));
+      await app.settled();
+      link.loseReplies();
+      const sending = deliver(app, 'A');
+      await expect.poll(() => sql(database, "SELECT 1 FROM webhook_inbox_events WHERE event_id = 'A'")).toHaveLength(1);
+      link.cut();
+      expect(await sending).toBe(503);
+      await accepted(app, 'A');
+      expect((await app.settled())[0]).toMatchObject({ id: 'A', status: 'done', runs: [{ attempts: 1 }] });
+      expect(ids().filter((id) => id === 'A')).toEqual(['A']);
+    },
+  );
+
+  test('hangs, the app still closes', async () => {
+    const { app, link } = await start([recorder().Handler]);
+    await deliver(app, 'A');
+    link.hang();
+    await expect(app.close()).resolves.toBeUndefined();
+  });
+});
+
+test.each(DATABASES)(
+  'while someone holds a lock on $name, deliveries get 503 and no statement is left waiting',
+  async ({ name, create }) => {
+    const dataSource = await create();
+    const app = await startApp({ webhooks: { providers: [payments()], dataSource, role: 'receiver' } });
+    const other = await new DataSource(dataSource).initialize();
+    onTestFinished(() => other.destroy());
+    const runner = other.createQueryRunner();
+    const [lock, unlock, waiting] = {
+      sqlite: ['BEGIN IMMEDIATE', 'ROLLBACK'],
+      postgres: [
+        'BEGIN; LOCK webhook_inbox_events',
+        'ROLLBACK',
+        "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()",
+      ],
+      mysql: [
+        'LOCK TABLES webhook_inbox_events WRITE',
+        'UNLOCK TABLES',
+        "SELECT 1 FROM information_schema.processlist WHERE state LIKE '%lock' AND db = DATABASE()",
+      ],
+    }[name];
+
+    await runner.query(lock);
+    expect(await deliver(app, 'A')).toBe(503);
+    if (waiting) await expect.poll(() => other.query(waiting)).toEqual([]);
+    await runner.query(unlock);
+    expect(await deliver(app, 'A')).toBe(200);
+  },
+);

@@ -1,0 +1,197 @@
+import { BullModule, getQueueToken } from '@nestjs/bull';
+import { BullModule as BullMqModule } from '@nestjs/bullmq';
+import { Injectable, Scope } from '@nestjs/common';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebhooksBullModule } from '../../src/bull/index.js';
+import { WebhooksBullMqModule } from '../../src/bullmq/index.js';
+import { OnWebhook } from '../../src/index.js';
+import { startApp } from '../support/app.js';
+import { DATABASES, sqliteFile } from '../support/databases.js';
+import { deliver, gate, handler, payments, range, recorder } from '../support/deliveries.js';
+import { redisServer } from '../support/redis-server.js';
+import { setting } from '../support/suites.js';
+
+// The app's defaults would keep and retry jobs, and must not apply to ours.
+const defaultJobOptions = { attempts: 5, removeOnComplete: false, delay: 3_600_000 };
+
+const QUEUES = [
+  {
+    name: 'Bull',
+    ours: WebhooksBullModule,
+    root: (port) => BullModule.forRoot({ redis: { host: '127.0.0.1', port }, prefix: 'shop', defaultJobOptions }),
+    add: (queue, data) => queue.add(data, { removeOnComplete: true }),
+  },
+  {
+    name: 'BullMQ',
+    ours: WebhooksBullMqModule,
+    root: (port) =>
+      BullMqModule.forRoot({ connection: { host: '127.0.0.1', port }, prefix: 'shop', defaultJobOptions }),
+    add: (queue, data) => queue.add('any', data, { removeOnComplete: true }),
+  },
+];
+
+describe.runIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, add }) => {
+  async function setUp({ redisUp = true, dataSource = sqliteFile() } = {}) {
+    const redis = await redisServer(setting('redis'));
+    onTestFinished(redis.stop);
+    if (redisUp) await redis.start();
+    const start = async (handlers, { http = true, ...webhooks } = {}) => {
+      const imports = [root(redis.port), ours.register()];
+      const app = await startApp({
+        imports,
+        handlers,
+        http,
+        webhooks: { providers: [payments()], dataSource, ...webhooks },
+      });
+      return { ...app, queue: app.app.get(getQueueToken('webhook-inbox')) };
+    };
+    const worker = (handlers, webhooks) => start(handlers, { role: 'worker', http: false, ...webhooks });
+    const jobKeys = async () => (await redis.call('KEYS', '*')).filter((key) => /:(\d+|sweep-\w+)$/.test(key));
+    return { redis, start, worker, jobKeys, receiver: () => start([], { role: 'receiver' }) };
+  }
+
+  test.each(DATABASES)(
+    'jobs spread the events over the workers, and leave nothing in Redis ($name)',
+    async ({ create }) => {
+      const { receiver, worker, jobKeys } = await setUp({ dataSource: await create() });
+      const { opened, open } = gate();
+      const ran = [[], []];
+      for (const ids of ran) await worker([handler('h', ({ id }) => (ids.push(id), opened))], { concurrency: 4 });
+      const app = await receiver();
+      for (const n of range(60)) await deliver(app, n >> 1);
+      await expect.poll(() => ran.map((ids) => ids.length)).toEqual([4, 4]);
+      open();
+      await app.settled();
+
+      expect(ran.flat().sort((a, b) => a - b)).toEqual(range(30).map(String));
+      await expect.poll(jobKeys).toEqual([]);
+    },
+  );
+
+  test("a job holds only a ref, under a prefix with the inbox's id, and is what starts the run", async () => {
+    const { receiver, worker, redis, jobKeys } = await setUp();
+    const app = await receiver();
+    await deliver(app, 'A', { note: 'private' });
+    await expect.poll(jobKeys).toEqual([expect.stringMatching(/^shop:[0-9a-f]{16}:webhook-inbox:1$/)]);
+    const { ref } = await app.service.get('bezanbecard', 'A');
+    expect(JSON.parse(await redis.call('HGET', (await jobKeys())[0], 'data'))).toEqual({ events: [ref] });
+
+    await app.queue.pause();
+    const { Handler, ids } = recorder();
+    await worker([Handler]);
+    // The worker has seen the event waiting, and has asked through the queue in place of taking it.
+    await expect.poll(jobKeys).toContainEqual(expect.stringContaining('sweep-'));
+    expect(ids()).toEqual([]);
+    await app.queue.resume();
+    await expect.poll(ids).toEqual(['A']);
+  });
+
+  test('two inboxes can share one Redis', async () => {
+    const { start, jobKeys } = await setUp();
+    const apps = [
+      await start([], { role: 'receiver' }),
+      await start([], { role: 'receiver', dataSource: sqliteFile() }),
+    ];
+    for (const app of apps) await deliver(app, 'A');
+    await expect.poll(jobKeys).toEqual([expect.stringMatching(/:1$/), expect.stringMatching(/:1$/)]);
+  });
+
+  test('with Redis down at boot, deliveries get 200, and are run without being sent again', async () => {
+    const { start, redis } = await setUp({ redisUp: false });
+    const { Handler, ids } = recorder();
+    const app = await start([Handler]);
+    expect(await deliver(app, 'while down')).toBe(200);
+    await redis.start();
+    expect(await deliver(app, 'after')).toBe(200);
+    await app.settled();
+    expect(ids().sort()).toEqual(['after', 'while down']);
+  });
+
+  test('when Redis dies mid-run and comes back empty, every event runs once', async () => {
+    const { start, redis } = await setUp();
+    const { opened, open } = gate();
+    const ran = [];
+    const app = await start([handler('h', ({ id }) => (ran.push(id), opened))]);
+    await deliver(app, 'running');
+    await expect.poll(() => ran).toEqual(['running']);
+    await redis.stop();
+    expect(new Set(await Promise.all(range(20).map((n) => deliver(app, n))))).toEqual(new Set([200]));
+    await redis.start();
+    open();
+    await app.settled();
+    expect(ran.sort()).toEqual(['running', ...range(20).map(String)].sort());
+  });
+
+  test('work goes on, and the app closes, while Redis stays away', async () => {
+    const { start, redis } = await setUp();
+    const app = await start([recorder().Handler], { leaseMs: 500 });
+    await redis.stop();
+    await deliver(app, 'A');
+    expect(await app.settled()).toMatchObject([{ status: 'done' }]);
+    expect(app.logs).toContainEqual(expect.stringMatching(/^warn: The queue is failing/));
+    await app.close();
+  });
+
+  test('work whose jobs were flushed is queued again', async () => {
+    const { receiver, worker, redis, jobKeys } = await setUp();
+    const app = await receiver();
+    await deliver(app, 'A');
+    await expect.poll(jobKeys).toHaveLength(1);
+    await redis.call('FLUSHALL');
+    await worker([recorder().Handler]);
+    expect(await app.settled()).toMatchObject([{ status: 'done' }]);
+  });
+
+  test('a job that comes twice, or holds nonsense, starts nothing twice', async () => {
+    const { start, jobKeys } = await setUp();
+    const { opened, open } = gate();
+    const ran = [];
+    const Slow = handler('h', ({ id }) => (ran.push(id), opened));
+    const [app] = [await start([Slow]), await start([Slow])];
+    await deliver(app, 'A');
+    const { ref } = await app.service.get('bezanbecard', 'A');
+    for (const data of [{ events: [ref] }, { events: [ref, ref] }, {}, { events: 'x' }, { events: [1, null, "'"] }])
+      await add(app.queue, data);
+    await expect.poll(jobKeys).toEqual([]);
+    open();
+    await app.settled();
+    expect(ran).toEqual(['A']);
+  });
+
+  test('the inbox times the retries, a stuck handler holds up no other, and scoped classes are fresh', async () => {
+    const { start } = await setUp();
+    const { opened, open } = gate();
+    const instances = new Set();
+    @Injectable({ scope: Scope.REQUEST })
+    class Flaky {
+      @OnWebhook('flaky', { retryDelaysMs: [1] })
+      handle(_event, { attempt }) {
+        instances.add(this);
+        if (attempt === 1) throw new Error('once');
+      }
+    }
+    const app = await start([Flaky, handler('stuck', () => opened, { types: 'stuck' })], { concurrency: 4 });
+    for (const n of range(12)) await deliver(app, n, { type: n < 10 ? 'stuck' : 'flaky' });
+    await expect.poll(async () => (await app.service.stats()).done).toBe(2);
+    open();
+    await app.settled();
+    expect(instances.size).toBe(4);
+  });
+
+  test('with no worker, jobs stop piling up, and their events still run later', async () => {
+    const { receiver, worker, jobKeys } = await setUp();
+    const app = await receiver();
+    for (const n of range(1300)) await deliver(app, n);
+    expect((await jobKeys()).length).toBeLessThanOrEqual(1000);
+    const { Handler, ids } = recorder();
+    await worker([Handler]);
+    await app.settled();
+    expect(ids()).toHaveLength(1300);
+  });
+
+  test("the boot asks for the app's BullModule.forRoot()", async () => {
+    await expect(startApp({ imports: [ours.register()], webhooks: { providers: [payments()] } })).rejects.toThrow(
+      /BullModule\.forRoot/,
+    );
+  });
+});
