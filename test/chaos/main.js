@@ -1,0 +1,50 @@
+import { randomInt } from 'node:crypto';
+import { parseArgs } from 'node:util';
+import { runScenario } from './scenario.js';
+
+const { values } = parseArgs({
+  options: {
+    events: { type: 'string', default: '100000' },
+    rounds: { type: 'string', default: '4' },
+    seed: { type: 'string', default: String(randomInt(2 ** 31)) },
+    database: { type: 'string', multiple: true, default: ['postgres', 'mysql'] },
+    queue: { type: 'string', multiple: true, default: ['none', 'bull', 'bullmq'] },
+    'without-transactional': { type: 'boolean', default: false },
+  },
+});
+const [events, rounds, seed] = [values.events, values.rounds, values.seed].map(Number);
+const SERVERS = {
+  postgres: process.env.TEST_POSTGRES_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres',
+  mysql: process.env.TEST_MYSQL_URL ?? 'mysql://root@127.0.0.1:3306/mysql',
+};
+const isKnown =
+  values.database.every((type) => SERVERS[type]) && values.queue.every((queue) => /^(none|bull|bullmq)$/.test(queue));
+if (!isKnown || !(events > 0 && rounds > 0 && seed >= 0)) {
+  console.error('Use --events N, --rounds N, --seed N, --database postgres|mysql and --queue none|bull|bullmq.');
+  process.exit(2);
+}
+
+console.log(`Chaos with --seed ${seed}: ${events} events, each kind of fault ${rounds} time(s)`);
+for (const type of values.database) {
+  for (const queue of values.queue) {
+    const startedAt = Date.now();
+    const { crashes, ...result } = await runScenario({
+      type,
+      serverUrl: SERVERS[type],
+      queue: queue === 'none' ? undefined : queue,
+      redisCommand: process.env.TEST_REDIS_SERVER ?? 'redis-server',
+      events,
+      rounds,
+      seed,
+      transactional: !values['without-transactional'],
+    });
+    // A run in which nothing was acknowledged would prove nothing.
+    const holds =
+      result.missing === 0 && result.repeated === 0 && crashes.length === 0 && result.acknowledged > events / 2;
+    const figures = Object.entries(result).map(([name, value]) => `${name}=${value}`);
+    const seconds = Math.round((Date.now() - startedAt) / 1000);
+    console.log(`${holds ? 'ok    ' : 'FAILED'} ${type}, queue ${queue}: ${figures.join(' ')} (${seconds} s)`);
+    for (const crash of crashes) console.log(`An instance ${crash}`);
+    if (!holds) process.exitCode = 1;
+  }
+}
