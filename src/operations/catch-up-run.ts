@@ -40,10 +40,11 @@ export class CatchUpRun {
     const api = await sender.api(tenant);
     // Taken before listing: what the sender creates meanwhile belongs to the next catch-up.
     const now = settings.clock();
+    const cursor = await marks.cursor(this.account);
     const { from, gap, movesCursor } = catchUpWindow({
       now,
-      origin: await this.origin(),
-      cursor: await marks.cursor(this.account),
+      origin: await this.origin(cursor),
+      cursor,
       since: since?.getTime(),
       keysKeptSince: await retention.keysKeptSince(),
       historyDays: api.historyDays,
@@ -65,14 +66,17 @@ export class CatchUpRun {
     return { ...this.counts, since: new Date(from), ...(gap && { gap }) };
   }
 
-  private async origin(): Promise<number> {
+  private async origin(cursor: number | undefined): Promise<number> {
     const { marks } = this.tools;
     const { provider } = this.account;
     const firstBoot = await marks.origin({ provider });
     if (firstBoot === undefined) {
       throw new WebhooksUsageError(`No app has booted on this inbox with the provider "${provider}". Start it first.`);
     }
-    return marks.fixOrigin(this.account, Math.max(firstBoot, this.request.firstSeenAt ?? firstBoot));
+    // A tenant may have joined long after the first boot, with payments that its former system has handled.
+    const { firstSeenAt } = this.request;
+    if (firstSeenAt !== undefined && cursor === undefined) return marks.fixOrigin(this.account, firstSeenAt);
+    return (await marks.origin(this.account)) ?? firstBoot;
   }
 
   private async store(page: readonly unknown[], from: number): Promise<void> {
