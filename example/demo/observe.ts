@@ -1,0 +1,24 @@
+import type { WebhookRun } from 'nestjs-webhook-inbox';
+import { settleWebhooks, type SimulatedDelivery } from 'nestjs-webhook-inbox/testing';
+import { getOrder } from './shop-client.js';
+import type { Stage } from './stage.js';
+
+export function replies(deliveries: readonly SimulatedDelivery<unknown>[]): string {
+  return deliveries.flatMap(({ attempts }) => attempts.map(({ status, error }) => status ?? error)).join(', ');
+}
+
+/** What the inbox holds under an event's id, once its handlers have finished. */
+export async function inbox({ app }: Stage, id: string, retries = true): Promise<string> {
+  const events = await settleWebhooks(app, { id, retries });
+  const runs = events.flatMap((event) => event.runs.map(describeRun)).sort();
+  return events.length === 0 ? 'nothing stored' : `${events.length} event: ${runs.join(', ')}`;
+}
+
+export async function order({ url }: Stage, reference: string): Promise<string> {
+  const { status, ledger } = await getOrder(url, reference);
+  return `${reference} is ${status}, ledger entries: ${ledger.length}`;
+}
+
+function describeRun({ handler, status, attempts }: WebhookRun): string {
+  return `${handler} ${status} (${attempts} ${attempts === 1 ? 'attempt' : 'attempts'})`;
+}

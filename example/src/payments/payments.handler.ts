@@ -1,0 +1,17 @@
+import { Injectable } from '@nestjs/common';
+import { InjectRepository } from '@nestjs/typeorm';
+import { type BezanbecardPayment, OnWebhook, type WebhookContext, type WebhookEvent } from 'nestjs-webhook-inbox';
+import type { Repository } from 'typeorm';
+import { Payment } from './payment.entity.js';
+
+@Injectable()
+export class Payments {
+  constructor(@InjectRepository(Payment) private readonly payments: Repository<Payment>) {}
+
+  /** Events come in any order. So read the payment as it is now, one run at a time, and the last write is the newest. */
+  @OnWebhook('payment.*', { provider: 'bezanbecard', serializeBy: (event) => event.payload.data.object.id })
+  async sync(_event: WebhookEvent, context: WebhookContext): Promise<void> {
+    const { id, status } = await context.refetch<BezanbecardPayment>();
+    await this.payments.upsert({ id, status }, ['id']);
+  }
+}
