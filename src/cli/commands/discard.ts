@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import type { WebhookFilter } from '../../core/webhook-event.js';
+import { applyConfirmed, type ConfirmFlags, refuseNoFilter, withConfirmFlags } from '../confirmed-change.js';
+import { filterFrom, namesOneEvent, withFilterFlags } from '../filter-flags.js';
+import { examples } from '../help.js';
+import { counted } from '../output/format.js';
+import type { Terminal } from '../output/terminal.js';
+import { parseText } from '../parsers.js';
+import { type TargetFlags, withTargetFlags } from '../target/flags.js';
+import { locateTarget } from '../target/locate-target.js';
+import { withInbox } from '../target/with-inbox.js';
+
+type Flags = TargetFlags & WebhookFilter & ConfirmFlags;
+
+export function addDiscard(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('discard')
+    .description('close pending, dead, unhandled and unreadable events that should never run')
+    .argument('[id]', "the sender's id for the event", parseText)
+    .addHelpText('after', examples('discard evt_1042', 'discard --status unhandled --until 7d --yes'));
+
+  withTargetFlags(withFilterFlags(withConfirmFlags(command))).action(async (id: string | undefined, flags: Flags) => {
+    const filter = filterFrom(id, flags);
+    refuseNoFilter(filter, 'discard');
+    await withInbox(await locateTarget(flags, terminal), terminal, async (service) => {
+      const { dryRun = false } = flags;
+      const change = { verb: 'discard', filter, apply: service.discard.bind(service) } as const;
+      const { events } = await applyConfirmed(change, flags, service, terminal);
+      await terminal.result({ events, dryRun }, [`${counted(events, 'event')} ${dryRun ? 'would be ' : ''}discarded.`]);
+      if (events === 0 && namesOneEvent(filter)) throw new Error('The event has ended, and has nothing to discard.');
+    });
+  });
+}

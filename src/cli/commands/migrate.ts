@@ -1,0 +1,74 @@
+import { type Command, Option } from 'commander';
+import type { DataSourceOptions } from 'typeorm';
+import { messageOf } from '../../core/errors.js';
+import type { Database } from '../../inbox/database.js';
+import { migrate, migrationStatements, SCHEMA_VERSION, schemaVersion } from '../../inbox/migrate.js';
+import { UsageError } from '../errors.js';
+import { examples } from '../help.js';
+import type { Terminal } from '../output/terminal.js';
+import { refuseMissingFile } from '../target/database-url.js';
+import { type TargetFlags, withTargetFlags } from '../target/flags.js';
+import { locateTarget, type Target, targetIn } from '../target/locate-target.js';
+
+const DRIVERS = { postgres: 'postgres', mysql: 'mysql', mariadb: 'mariadb', sqlite: 'better-sqlite3' } as const;
+
+interface Flags extends TargetFlags {
+  sql?: boolean;
+  dialect?: keyof typeof DRIVERS;
+  create?: boolean;
+}
+
+export function addMigrate(program: Command, terminal: Terminal): void {
+  const dialect = new Option('--dialect <name>', 'with --sql: print the whole schema, without connecting');
+  const command = program
+    .command('migrate')
+    .description("create the inbox's tables, or bring them up to date")
+    .option('--sql', 'print the statements that are due, and run none')
+    .addOption(dialect.choices(Object.keys(DRIVERS)).conflicts(['module', 'database']))
+    .addOption(new Option('--create', 'create the SQLite file if there is none').conflicts('sql'))
+    .addHelpText(
+      'after',
+      examples('migrate', 'migrate --module dist/app.module.js', 'migrate --sql --dialect postgres > inbox.sql'),
+    );
+
+  withTargetFlags(command).action(async (flags: Flags) => {
+    if (flags.dialect) {
+      if (!flags.sql) throw new UsageError('--dialect needs --sql.');
+      return printSql(targetIn({ type: DRIVERS[flags.dialect] } as DataSourceOptions, flags), 0, terminal);
+    }
+    // An app's own path was not typed here, so it cannot be mistyped.
+    const mayCreate = !flags.sql && Boolean(flags.create ?? flags.module);
+    const target = await locateTarget(flags, terminal, { mayCreate });
+    const fix = flags.sql ? 'For a new inbox, use --dialect sqlite.' : 'Check the path, or add --create.';
+    if (!mayCreate) refuseMissingFile(target.dataSource, fix);
+
+    const { connect } = await import('../../inbox/connect.js');
+    const db = await connect(target.dataSource, target.tablePrefix);
+    try {
+      const from = await schemaVersion(db);
+      await (flags.sql ? printSql(target, from, terminal) : apply(db, from, terminal));
+    } finally {
+      await db.connections.close();
+    }
+  });
+}
+
+async function apply(db: Database, from: number, terminal: Terminal): Promise<void> {
+  const inbox = `The inbox (${db.dialect.name}, ${db.names.qualified('events')})`;
+  if (from >= SCHEMA_VERSION) return terminal.result({ from, to: from }, [`${inbox} is up to date.`]);
+  await migrate(db).catch((error: unknown) => {
+    throw new Error(`The migration failed, and is safe to run again: ${messageOf(error)}`);
+  });
+  await terminal.result({ from, to: SCHEMA_VERSION }, [`${inbox} went from version ${from} to ${SCHEMA_VERSION}.`]);
+}
+
+async function printSql({ dataSource, tablePrefix }: Target, from: number, terminal: Terminal): Promise<void> {
+  const { layoutOf } = await import('../../inbox/connect.js');
+  const { dialect, names } = layoutOf(dataSource, tablePrefix);
+  const statements = migrationStatements(dialect, names, from);
+  const to = Math.max(from, SCHEMA_VERSION);
+  await terminal.result({ from, to, statements }, [
+    `-- nestjs-webhook-inbox on ${dialect.name}: ${from < to ? `from version ${from} to ${to}` : 'up to date'}`,
+    ...statements.flatMap((statement) => `${statement};`.split('\n')),
+  ]);
+}

@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import type { WebhookFilter, WebhookItem } from '../../core/webhook-event.js';
+import type { WebhooksService } from '../../operations/webhooks.service.js';
+import { UsageError } from '../errors.js';
+import { filterFrom, namesOneEvent } from '../filter-flags.js';
+import { examples } from '../help.js';
+import { eventPage } from '../output/events.js';
+import { formatTime, indent, table } from '../output/format.js';
+import type { Terminal } from '../output/terminal.js';
+import { parseText } from '../parsers.js';
+import { type TargetFlags, withTargetFlags } from '../target/flags.js';
+import { locateTarget } from '../target/locate-target.js';
+import { withInbox } from '../target/with-inbox.js';
+
+const MAX_CHOICES = 10;
+
+export function addShow(program: Command, terminal: Terminal): void {
+  const command = program
+    .command('show')
+    .description("show an event, with its payload, headers and handlers' attempts")
+    .argument('[id]', "the sender's id for the event", parseText)
+    .option('-p, --provider <name>', "the provider's name in the app", parseText)
+    .option('--tenant <id>', "the tenant's id", parseText)
+    .option('--ref <ref>', 'one record, where ids repeat', parseText)
+    .addHelpText('after', examples('show evt_1042', 'show 4821 --provider irnoti --json'));
+
+  withTargetFlags(command).action(async (id: string | undefined, flags: TargetFlags & WebhookFilter) => {
+    const filter = filterFrom(id, flags);
+    if (!namesOneEvent(filter)) throw new UsageError("Give the event's id, or --ref.");
+    await withInbox(await locateTarget(flags, terminal), terminal, async (service) => {
+      const item = await findOne(service, filter);
+      const { rawBody, ...rest } = item;
+      await terminal.result({ ...rest, rawBodyBase64: rawBody.toString('base64') }, eventPage(item));
+    });
+  });
+}
+
+async function findOne(service: WebhooksService, filter: WebhookFilter): Promise<WebhookItem> {
+  const { items } = await service.list({ ...filter, limit: MAX_CHOICES });
+  const [item, another] = items;
+  if (!item) throw new Error("No event matches. For an object's id or your own reference, use: list --about <id>");
+  if (!another) return item;
+  const rows = items.map((each) => [`--ref ${each.ref}`, each.provider, each.tenant, formatTime(each.receivedAt)]);
+  throw new UsageError(['Several events have this id. Choose one:', ...indent(table(rows))].join('\n'));
+}

@@ -1,0 +1,26 @@
+import { type Command, Option } from 'commander';
+import { EVENT_STATUSES, type WebhookFilter } from '../core/webhook-event.js';
+import { parseText, parseTime } from './parsers.js';
+
+export function withFilterFlags(command: Command): Command {
+  return command
+    .optionsGroup('Filter (all must match):')
+    .option('-p, --provider <name>', "the provider's name in the app", parseText)
+    .option('--tenant <id>', "the tenant's id", parseText)
+    .option('-t, --type <type>', "exact, 'payment.*' or '*'", parseText)
+    .addOption(new Option('-s, --status <status>', "the event's status").choices(EVENT_STATUSES))
+    .option('--about <id>', 'the id of the event or of its object, or your reference for that object', parseText)
+    .option('--since <time>', 'received at or after: 2h, 7d, 2027-03-01 or 2027-03-01T14:30Z', parseTime)
+    .option('--until <time>', 'received before', parseTime)
+    .option('--ref <ref>', 'one record, where ids repeat', parseText);
+}
+
+export function filterFrom(id: string | undefined, flags: WebhookFilter): WebhookFilter {
+  const { provider, tenant, type, status, about, since, until, ref } = flags;
+  const filter = { id, provider, tenant, type, status, about, since, until, ref };
+  return Object.fromEntries(Object.entries(filter).filter(([, value]) => value !== undefined));
+}
+
+export function namesOneEvent({ id, ref }: WebhookFilter): boolean {
+  return id !== undefined || ref !== undefined;
+}

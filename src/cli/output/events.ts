@@ -1,0 +1,62 @@
+import { trimTo } from '../../core/text.js';
+import type { WebhookItem, WebhookRun } from '../../core/webhook-event.js';
+import { counted, fields, formatDuration, formatTime, indent, section, table } from './format.js';
+
+const MAX_PROBLEM = 60;
+
+const COLUMNS: Readonly<Record<string, (item: WebhookItem) => string | undefined>> = {
+  RECEIVED: (item) => formatTime(item.receivedAt),
+  PROVIDER: (item) => item.provider,
+  TENANT: (item) => item.tenant,
+  ID: (item) => item.id,
+  TYPE: (item) => item.type || undefined,
+  STATUS: (item) => item.status,
+  ABOUT: (item) => item.objectId ?? item.reference,
+  PROBLEM: problemOf,
+};
+
+/** Leaves out the columns that no event fills. */
+export function eventTable(items: readonly WebhookItem[]): string[] {
+  const columns = Object.entries(COLUMNS).filter(([, cell]) => items.some((item) => cell(item) !== undefined));
+  return table([columns.map(([title]) => title), ...items.map((item) => columns.map(([, cell]) => cell(item)))]);
+}
+
+function problemOf({ cause, runs }: WebhookItem): string | undefined {
+  const problem = cause ?? runs.map((run) => run.history.at(-1)?.error).find(Boolean);
+  return problem && trimTo(MAX_PROBLEM, problem.replace(/\n.*/s, ''));
+}
+
+export function eventPage(item: WebhookItem): string[] {
+  return [
+    ...fields({
+      Id: item.id,
+      Provider: item.provider,
+      Tenant: item.tenant,
+      Type: item.type,
+      Status: item.status,
+      Cause: item.cause,
+      Object: item.objectId,
+      Reference: item.reference,
+      Created: item.createdAt && formatTime(item.createdAt),
+      Received: formatTime(item.receivedAt),
+      Ref: item.ref,
+    }),
+    ...section('Handlers', item.runs.flatMap(runLines)),
+    ...section('Headers', fields(item.headers)),
+    ...section('Payload', payloadLines(item)),
+  ];
+}
+
+function runLines({ handler, status, attempts, nextAttemptAt, history }: WebhookRun): string[] {
+  const next = nextAttemptAt ? `, next at ${formatTime(nextAttemptAt)}` : '';
+  const attemptLines = history.flatMap(({ attempt, startedAt, durationMs, error }) => [
+    `#${attempt} at ${formatTime(startedAt)}, ${durationMs === undefined ? 'lost' : formatDuration(durationMs)}`,
+    ...indent(error?.split('\n') ?? []),
+  ]);
+  return [`${handler}: ${status}, ${counted(attempts, 'attempt')}${next}`, ...indent(attemptLines)];
+}
+
+function payloadLines({ pruned, payload, rawBody }: WebhookItem): string[] {
+  if (pruned) return ['(removed by retention)'];
+  return (payload === undefined ? rawBody.toString() : JSON.stringify(payload, null, 2)).split('\n');
+}

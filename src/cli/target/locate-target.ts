@@ -1,0 +1,51 @@
+import type { DataSourceOptions } from 'typeorm';
+import { locateInbox } from '../../inbox/locate.js';
+import type { WebhooksOptions } from '../../webhooks.options.js';
+import { resolveSettings } from '../../webhooks.settings.js';
+import { UsageError } from '../errors.js';
+import type { Terminal } from '../output/terminal.js';
+import { databaseFrom } from './database-url.js';
+import type { TargetFlags } from './flags.js';
+
+/** An inbox's options, with its place settled. */
+export interface Target extends WebhooksOptions {
+  dataSource: DataSourceOptions;
+  tablePrefix: string;
+}
+
+// Nothing is known of the app's retention, so nothing may be assumed to have expired.
+const KEEP_ALL = { bodyDays: Infinity, keyDays: Infinity };
+
+export async function locateTarget(
+  flags: TargetFlags,
+  terminal: Terminal,
+  { mayCreate = false } = {},
+): Promise<Target> {
+  if (flags.module === undefined) return targetIn(databaseFrom(flags.database), flags);
+  const { loadApp } = await import('./load-app.js');
+  const { options, defaultDataSource } = await loadApp(flags.module, terminal, { mayCreate });
+  const { tablePrefix } = resolveSettings(options, '');
+  if (flags.tablePrefix !== undefined && flags.tablePrefix !== tablePrefix) {
+    throw new UsageError(`The app's tablePrefix is "${tablePrefix}". Leave out --table-prefix.`);
+  }
+  const app = options.dataSource ? undefined : await defaultDataSource();
+  return { ...options, tablePrefix, dataSource: locateInbox(options.dataSource, app).options };
+}
+
+export function targetIn(database: DataSourceOptions, { schema, tablePrefix }: TargetFlags): Target {
+  if (schema !== undefined && database.type !== 'postgres') throw new UsageError('--schema is for PostgreSQL only.');
+  return {
+    providers: [],
+    retention: KEEP_ALL,
+    dataSource: database.type === 'postgres' ? { ...database, schema } : database,
+    tablePrefix: checkedPrefix(tablePrefix),
+  };
+}
+
+function checkedPrefix(tablePrefix: string | undefined): string {
+  try {
+    return resolveSettings({ providers: [], tablePrefix }, '').tablePrefix;
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace('Webhooks: tablePrefix', '--table-prefix'));
+  }
+}

@@ -1,0 +1,7 @@
+/* eslint-disable @typescript-eslint/no-require-imports */
+exports.ShopModule = require('./define-app.cjs')(
+  require('@nestjs/common'),
+  require('@nestjs/typeorm'),
+  require('typeorm'),
+  require('nestjs-webhook-inbox'),
+);
