@@ -247,6 +247,16 @@ describe('catch-up with tenants', () => {
     expect(world.handled.events.map(({ tenant }) => tenant).sort()).toEqual(['a', 'b']);
   });
 
+  it("resumes from a tenant's cursor, though its first delivery came later", async () => {
+    const world = await shop();
+    const first = await world.start(withTenants(world));
+    await catchUp(first, { tenant: 'a' });
+    world.create('evt_missed');
+    await world.deliver(first, world.create('evt_first'), `${ROUTE}/a`);
+    await world.start(withTenants(world, { catchUp: true }));
+    await expect.poll(() => world.handled.ids().sort()).toEqual(['evt_first', 'evt_missed']);
+  });
+
   it.each(DATABASES)(
     'covers each tenant from its first delivery on, though one fails, on $name',
     async ({ create }) => {
@@ -255,6 +265,7 @@ describe('catch-up with tenants', () => {
       world.create('evt_before_joining');
       const joining = world.create('evt_first');
       for (const tenant of ['a', 'b']) await world.deliver(first, joining, `${ROUTE}/${tenant}`);
+      await catchUp(first, { tenant: 'b', since: new Date(world.now) });
       await first.settled();
       await first.close();
 
