@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import type { WebhookAttempt, WebhookRun } from '../../../core/webhook-event.js';
+import type { Wire } from '../../contract.js';
+import { duration, fromNow, fullTime, plural, withoutOverrides } from '../format.js';
+import { Badge } from '../parts/badge.js';
+import { ErrorLine } from '../parts/error-line.js';
+
+const SHOWN_ATTEMPTS = 3;
+
+export function Run({ run, onReplay }: { run: Wire<WebhookRun>; onReplay?: () => void }): JSX.Element {
+  const attempts = run.history.toReversed().map((attempt) => <Attempt key={attempt.attempt} {...attempt} />);
+  const earlier = attempts.slice(SHOWN_ATTEMPTS);
+  const isOver = run.status !== 'pending' && run.status !== 'running';
+  return (
+    <article class="run" aria-label={run.handler}>
+      <header>
+        <h3>{run.handler}</h3>
+        <Badge status={run.status} />
+        <span class="muted">
+          {plural(run.attempts, 'attempt')}
+          {run.status === 'pending' && run.nextAttemptAt && (
+            <time dateTime={run.nextAttemptAt} title={fullTime(run.nextAttemptAt)}>
+              , next due {fromNow(run.nextAttemptAt)}
+            </time>
+          )}
+        </span>
+        {onReplay && isOver && (
+          <button class="small" onClick={onReplay}>
+            {run.status === 'dead' ? 'Replay handler…' : 'Force handler…'}
+          </button>
+        )}
+      </header>
+      {attempts.slice(0, SHOWN_ATTEMPTS)}
+      {earlier.length > 0 && (
+        <details class="earlier">
+          <summary>{plural(earlier.length, 'earlier attempt')}</summary>
+          {earlier}
+        </details>
+      )}
+    </article>
+  );
+}
+
+function Attempt({ attempt, startedAt, durationMs, error }: Wire<WebhookAttempt>): JSX.Element {
+  const [headline = '', ...trace] = error?.split('\n') ?? [];
+  const hasFailed = error !== undefined;
+  const message = <ErrorLine>{headline}</ErrorLine>;
+  return (
+    <div class="attempt" data-status={hasFailed ? 'dead' : 'done'}>
+      <p>
+        <strong>
+          Attempt {attempt} {hasFailed ? 'failed' : 'succeeded'}
+        </strong>{' '}
+        <span class="muted">
+          <time dateTime={startedAt}>{fullTime(startedAt)}</time> ·{' '}
+          {durationMs === undefined ? 'lost with its process' : duration(durationMs)}
+        </span>
+      </p>
+      {trace.length > 0 ? (
+        <details class="error">
+          <summary>{message}</summary>
+          <pre tabIndex={0}>{withoutOverrides(trace.join('\n'))}</pre>
+        </details>
+      ) : (
+        hasFailed && <p class="error">{message}</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { JSX, RefObject } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+
+interface FieldProps {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+export function SelectField({ label, value, onChange, options }: FieldProps & { options: string[] }): JSX.Element {
+  // A link can name a value that is not on offer, such as a provider that was removed.
+  const all = new Set(['', ...options, value]);
+  return (
+    <label>
+      <span>{label}</span>
+      <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        {[...all].map((option) => (
+          <option key={option} value={option}>
+            {option || 'Any'}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function TextField({ label, value, onChange, placeholder }: FieldProps & { placeholder: string }): JSX.Element {
+  return (
+    <label>
+      <span>{label}</span>
+      <input
+        ref={useShownValue(value)}
+        type="text"
+        dir="auto"
+        placeholder={placeholder}
+        autocapitalize="off"
+        spellcheck={false}
+        onChange={(event) => onChange(event.currentTarget.value.trim())}
+      />
+    </label>
+  );
+}
+
+/** Shows local time, and keeps UTC in the URL, so that a link means the same to everyone. */
+export function TimeField({ label, value, onChange }: FieldProps): JSX.Element {
+  const change = ({ value: local, validity }: HTMLInputElement): void => {
+    if (validity.valid) onChange(local && new Date(local).toISOString());
+  };
+  return (
+    <label class="time">
+      <span>{label}</span>
+      <input
+        ref={useShownValue(toLocal(value))}
+        type="datetime-local"
+        min="1970-01-01T00:00"
+        max="9999-01-01T00:00"
+        onChange={(event) => change(event.currentTarget)}
+      />
+    </label>
+  );
+}
+
+/** Sets the input only when the value changes, so that a refresh does not wipe what is being typed. */
+function useShownValue(value: string): RefObject<HTMLInputElement | null> {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current && input.current.value !== value) input.current.value = value;
+  }, [value]);
+  return input;
+}
+
+function toLocal(iso: string): string {
+  const time = new Date(iso);
+  if (Number.isNaN(time.getTime())) return '';
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

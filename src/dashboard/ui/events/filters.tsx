@@ -1,0 +1,48 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { apiUrl } from '../api.js';
+import { capitalised } from '../format.js';
+import { Icon } from '../parts/icon.js';
+import { Text } from '../parts/text.js';
+import { eventsLink, navigate, type Params } from '../route.js';
+import { STATUSES } from '../statuses.js';
+import { useResource } from '../use-resource.js';
+import { describeFilter } from './describe-filter.js';
+import { SelectField, TextField, TimeField } from './fields.js';
+
+export function Filters({ filter }: { filter: Params }): JSX.Element {
+  const providers = useResource<string[]>(apiUrl('providers')).data ?? [];
+  const [isUnfolded, setUnfolded] = useState(false);
+  const terms = describeFilter(filter);
+  const field = (name: string): { label: string; value: string; onChange: (value: string) => void } => ({
+    label: capitalised(name),
+    value: filter[name] ?? '',
+    onChange: (value) => navigate(eventsLink({ ...filter, [name]: value })),
+  });
+  return (
+    <>
+      <button class="unfold" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+        {isUnfolded ? 'Hide filters' : 'Show filters'}
+      </button>
+      <div class="filters" role="group" aria-label="Filters">
+        <SelectField {...field('status')} options={STATUSES} />
+        <SelectField {...field('provider')} options={providers} />
+        <TextField {...field('type')} placeholder="payment.*" />
+        <TextField {...field('tenant')} placeholder="Any" />
+        <TimeField {...field('since')} />
+        <TimeField {...field('until')} />
+      </div>
+      {terms.length > 0 && (
+        <div class="chips">
+          {terms.map(({ name, text }) => (
+            <a key={name} class="chip" href={eventsLink({ ...filter, [name]: '' })} title="Remove this filter">
+              {name} <Text>{text}</Text>
+              <Icon name="close" />
+            </a>
+          ))}
+          <a href={eventsLink()}>Clear all</a>
+        </div>
+      )}
+    </>
+  );
+}
