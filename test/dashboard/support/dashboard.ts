@@ -33,6 +33,8 @@ export async function startDashboard({
     webhooks: { providers: [payments()], retryDelaysMs: [], ...webhooks },
     imports: [...imports, WebhooksDashboardModule.register({ guards: [basicAuth(LOGIN)], ...dashboard })],
     ...rest,
+    // Chromium opens connections ahead of need, and a server that closes waits for those that never sent a request.
+    appOptions: { forceCloseConnections: true, ...rest.appOptions },
   });
   const home = app.url + at;
 
