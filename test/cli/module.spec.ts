@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { bezanbecard, hmacProvider, signDelivery } from '../../src/index.js';
 import { scratchFolder, sql, sqliteFile } from '../support/databases.js';
@@ -54,6 +54,14 @@ it('makes neither a file nor tables for an app that would make them itself', asy
   expect(await tablesOf(database)).toEqual([]);
   expect(await run('list')).toMatchObject({ code: 1, stderr: expect.stringContaining('webhook-inbox migrate') });
   expect(await tablesOf(database)).toEqual([]);
+});
+
+it("reads the app's own .env and configuration files through @nestjs/config", async () => {
+  const { app, dataSource } = await startShop();
+  await deliver(app, 'evt_1');
+  const cwd = dirname(saved(`INBOX_FILE=${dataSource.database}\n`, '.env'));
+  const { json } = await cli(`list --json --module ${resolve('test/cli/apps/configured.js')}`, { cwd });
+  expect(json.items).toMatchObject([{ id: 'evt_1' }]);
 });
 
 it("prunes by the app's retention", async () => {

@@ -54,7 +54,7 @@ export function addMigrate(program: Command, terminal: Terminal): void {
 }
 
 async function apply(db: Database, from: number, terminal: Terminal): Promise<void> {
-  const inbox = `The inbox (${db.dialect.name}, ${db.names.qualified('events')})`;
+  const inbox = `The inbox on ${db.dialect.name}`;
   if (from >= SCHEMA_VERSION) return terminal.result({ from, to: from }, [`${inbox} is up to date.`]);
   await migrate(db).catch((error: unknown) => {
     throw new Error(`The migration failed, and is safe to run again: ${messageOf(error)}`);

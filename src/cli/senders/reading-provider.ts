@@ -14,7 +14,7 @@ export function presetOption(): Option {
 }
 
 export function withReaderFlags(command: Command): Command {
-  const mode = new Option('--mode <mode>', 'without --module: events of the other mode are ignored (default: live)');
+  const mode = new Option('--mode <mode>', 'without --module: only live events run, unless this is test');
   return command.addOption(presetOption()).addOption(mode.choices(Object.keys(LIVEMODES)).conflicts('module'));
 }
 

@@ -37,6 +37,10 @@ export async function loadApp(specifier: string, terminal: Terminal, { mayCreate
 
   const injector = new Injector();
   for (const { providers } of modules) for (const each of providers.values()) injector.loadPrototype(each, providers);
+  // @nestjs/config merges its `load` files in a provider that nothing depends on.
+  for (const module of modules.filter(({ name }) => name === 'ConfigModule')) {
+    for (const each of module.providers.values()) await injector.loadProvider(each, module);
+  }
   const make = async <T>(token: symbol): Promise<T> => {
     const wrapper: InstanceWrapper = host.getProviderByKey(token);
     await Promise.race([connectionFailure, injector.loadProvider(wrapper, host)]);
