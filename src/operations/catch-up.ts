@@ -3,12 +3,12 @@ import { messageOf } from '../core/errors.js';
 import { Periodic } from '../core/periodic.js';
 import { matchesType } from '../core/subscription.js';
 import type { Inbox } from '../inbox/inbox.js';
+import { tenantsSeen } from '../inbox/tenants-seen.js';
 import type { Sender } from '../providers/sender.js';
 import type { Senders } from '../providers/senders.js';
 import { type Account, CatchUpMarks } from './catch-up-marks.js';
 import { type CatchUpOptions, type CatchUpRequest, type CatchUpResult, checkCatchUp } from './catch-up-request.js';
 import { CatchUpRun, type CatchUpRunTools, describeAccount } from './catch-up-run.js';
-import { tenantsSeen } from './catch-up-tenants.js';
 import { WebhooksUsageError } from './check-filter.js';
 import type { HandlerDirectory } from './handler-directory.js';
 

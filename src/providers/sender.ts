@@ -1,3 +1,4 @@
+import { withDeadline } from '../core/deadline.js';
 import type { Delivery } from '../core/delivery.js';
 import { WebhooksConfigError } from '../core/errors.js';
 import type { IncomingEvent } from '../core/incoming-event.js';
@@ -19,6 +20,7 @@ import { type EventSource, readEvents } from './read-events.js';
 import { refuse } from './verdict.js';
 
 const DEFAULT_MAX_BODY_BYTES = 5 * 1024 * 1024;
+const TENANT_FOR_API_MS = 10_000;
 
 /** `handshake` is the whole answer to a request that is not an event. */
 export type Authentication = Refusal | { readonly ok: true; readonly tenant?: string; readonly handshake?: Reply };
@@ -91,7 +93,7 @@ export class Sender implements EventSource {
     if (!definition.api) throw new Error(`The provider "${name}" has no API to call.`);
     let options: ApiOptions | undefined = this.options.api;
     if (this.options.tenant) {
-      const tenant = await this.findTenant(tenantId);
+      const tenant = await withDeadline(TENANT_FOR_API_MS, 'the tenant function', this.findTenant(tenantId));
       if (!tenant || tenant.id !== tenantId) {
         throw new Error(`The tenant function of "${name}" must find the tenant "${printable(tenantId ?? '')}" by id.`);
       }

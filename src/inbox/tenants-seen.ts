@@ -1,8 +1,8 @@
 import { chunksOf } from '../core/lists.js';
-import type { Database } from '../inbox/database.js';
-import { loadEvents } from '../inbox/load.js';
-import { sql } from '../inbox/sql.js';
-import { termOf } from '../inbox/term.js';
+import type { Database } from './database.js';
+import { loadEvents } from './load.js';
+import { sql } from './sql.js';
+import { termOf } from './term.js';
 
 const REFS_PER_QUERY = 500;
 
