@@ -38,7 +38,7 @@ export abstract class Connections {
 }
 
 export class PooledConnections extends Connections {
-  /** Replaced whenever a connection hangs: after a failover, all that were open before it will hang too. */
+  /** Emptied when a connection hangs or turns read-only: after a failover, so have all that were open before it. */
   private trusted = new WeakSet<object>();
 
   async lend<T>({ limitMs }: Use, work: (session: Session) => Promise<T>): Promise<T> {
@@ -54,7 +54,7 @@ export class PooledConnections extends Connections {
       return await withDeadline(limitMs, 'the database', working);
     } catch (error) {
       late = error instanceof DeadlineError;
-      if (late && inUse) {
+      if (inUse && (late || this.dialect.isReadOnly(error))) {
         this.dialect.destroy(inUse);
         this.trusted = new WeakSet();
       }

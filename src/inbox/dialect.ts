@@ -35,6 +35,8 @@ export interface Dialect {
   onConflict(key: string, assignment: Sql): Sql;
   /** The statement lost a race for a lock or a unique key, and can be tried again. */
   isContention(error: unknown): boolean;
+  /** The server is not, or no longer, the primary. */
+  isReadOnly(error: unknown): boolean;
   isMissingTable(error: unknown): boolean;
   /** Whether a failed statement took the whole transaction with it, so that later ones would commit by themselves. */
   endedTransaction(error: unknown, runner: QueryRunner): Promise<boolean>;

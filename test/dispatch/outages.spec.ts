@@ -79,6 +79,24 @@ describe.each(SERVER_DATABASES)('when $name', ({ name, create }) => {
     },
   );
 
+  test.runIf(name === 'postgres')('fails over, connections to the read-only server are replaced', async () => {
+    const { app, link, database } = await start([]);
+    const setReadOnly = (value) =>
+      sql(
+        database,
+        'BEGIN READ WRITE',
+        `ALTER DATABASE ${new URL(database.url).pathname.slice(1)} SET default_transaction_read_only = ${value}`,
+        'COMMIT',
+      );
+    await setReadOnly('on');
+    link.cut();
+    await expect
+      .poll(async () => (await deliver(app, 'A'), app.logs))
+      .toContainEqual(expect.stringContaining('read-only'));
+    await setReadOnly('off');
+    await accepted(app, 'A');
+  });
+
   test('hangs, the app still closes', async () => {
     const { app, link } = await start([recorder().Handler]);
     await deliver(app, 'A');

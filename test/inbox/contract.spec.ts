@@ -195,6 +195,20 @@ describe.each(SERVER_DATABASES)('connections to $name', ({ name, create }) => {
     expect(await app.settled()).toHaveLength(1);
   });
 
+  test.runIf(name === 'postgres')('a commit waits for the disk even where synchronous_commit is off', async () => {
+    const database = await create();
+    const dataSource = { ...database, extra: { options: '-c synchronous_commit=off' } };
+    const app = await startApp({ webhooks: { providers: [payments()], dataSource } });
+    await sql(
+      database,
+      'CREATE TABLE seen (setting text)',
+      "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO seen VALUES (current_setting(''synchronous_commit'')); RETURN NULL; END'",
+      'CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON webhook_inbox_events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note()',
+    );
+    await deliver(app, 'A');
+    expect(await sql(database, 'SELECT setting FROM seen')).toEqual([{ setting: 'on' }]);
+  });
+
   test.runIf(name === 'postgres')("the tables go into the DataSource's schema", async () => {
     const dataSource = await create();
     await sql(dataSource, 'CREATE SCHEMA "My Shop"');

@@ -17,6 +17,7 @@ const TYPES = {
   long: 'bigint',
 };
 const CONTENTION = ['ER_LOCK_DEADLOCK', 'ER_DUP_ENTRY', 'ER_CHECKREAD'];
+const READ_ONLY = ['ER_OPTION_PREVENTS_STATEMENT', 'ER_READ_ONLY_MODE', 'ER_CANT_EXECUTE_IN_READ_ONLY_TRANSACTION'];
 const ENDS_TRANSACTION = ['ER_LOCK_DEADLOCK', 'ER_CHECKREAD', 'ER_LOCK_TABLE_FULL'];
 
 /** MySQL 8 and MariaDB 10.6 or later, which have SKIP LOCKED. */
@@ -61,6 +62,7 @@ export const mysql: Dialect = {
   },
   onConflict: (_key, assignment) => sql`ON DUPLICATE KEY UPDATE ${assignment}`,
   isContention: (error) => CONTENTION.includes(codeOf(error)),
+  isReadOnly: (error) => READ_ONLY.includes(codeOf(error)),
   isMissingTable: (error) => codeOf(error) === 'ER_NO_SUCH_TABLE',
   async endedTransaction(error, runner) {
     if (codeOf(error) !== 'ER_LOCK_WAIT_TIMEOUT') return ENDS_TRANSACTION.includes(codeOf(error));

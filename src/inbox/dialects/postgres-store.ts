@@ -4,6 +4,10 @@ import type { Lease, NewEvent } from '../records.js';
 import { sentAt } from '../run-rows.js';
 import { sql } from '../sql.js';
 
+/** Always true. Where the server is set to answer before it has flushed, this one commit waits all the same. */
+const DURABLY = sql`(SELECT CASE WHEN current_setting('synchronous_commit') = 'off'
+  THEN set_config('synchronous_commit', 'on', true) ELSE '' END) IS NOT NULL`;
+
 /** One round trip and one commit for a whole batch. Rows travel as JSON, and all bodies as one binary value. */
 export async function storeInOneStatement(
   db: Database,
@@ -61,6 +65,6 @@ export async function storeInOneStatement(
         ${dialect.now} AS now
       WHERE event_ref IN (SELECT ref FROM stored)
     )
-    SELECT ref FROM stored`);
+    SELECT ref FROM stored WHERE ${DURABLY}`);
   return new Set(stored.map((row) => row.ref));
 }

@@ -52,6 +52,7 @@ export const postgres: Dialect = {
   migrationLock: (name) => ({ take: [`SELECT pg_advisory_xact_lock(hashtext('${name}'))`], release: [] }),
   onConflict: (key, assignment) => sql`ON CONFLICT (${raw(key)}) DO UPDATE SET ${assignment}`,
   isContention: (error) => CONTENTION.includes(codeOf(error)),
+  isReadOnly: (error) => codeOf(error) === '25006',
   isMissingTable: (error) => codeOf(error) === '42P01',
   // It refuses every later statement instead.
   endedTransaction: () => Promise.resolve(false),

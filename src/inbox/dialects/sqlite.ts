@@ -26,6 +26,7 @@ export const sqlite: Dialect = {
   migrationLock: () => ({ take: [], release: [] }),
   onConflict: (key, assignment) => sql`ON CONFLICT (${raw(key)}) DO UPDATE SET ${assignment}`,
   isContention: (error) => codeOf(error).startsWith('SQLITE_BUSY'),
+  isReadOnly: () => false,
   isMissingTable: (error) => messageOf(error).includes('no such table'),
   endedTransaction: async (_error, runner) => !((await runner.connect()) as { inTransaction: boolean }).inTransaction,
 };
