@@ -1,22 +1,26 @@
 import { type CallHandler, type ExecutionContext, Inject, Injectable, type NestInterceptor } from '@nestjs/common';
-import type { Observable } from 'rxjs';
+import { type Observable, of } from 'rxjs';
 import { messageOf } from '../core/errors.js';
 import type { Reply } from '../core/provider.js';
 import { printable } from '../core/text.js';
 import { INTAKE } from '../core/tokens.js';
 import type { Intake, Receipt } from '../dispatch/intake.js';
-import { DeliveryRefused, type Exchange, exchangeOf, type HostRequest } from './exchange.js';
-import { jsonReply } from './responder.js';
+import { DeliveryRefused, type Exchange, exchangeOf, type HostRequest, type HostResponse } from './exchange.js';
+import { jsonReply, Responder } from './responder.js';
 
 const RECEIVED = jsonReply(200, { received: true });
 
 /** Commits a verified delivery's events to the inbox, each at most once, before the controller may acknowledge it. */
 @Injectable()
 export class IdempotencyInterceptor implements NestInterceptor {
-  constructor(@Inject(INTAKE) private readonly intake: Intake) {}
+  constructor(
+    @Inject(INTAKE) private readonly intake: Intake,
+    private readonly responder: Responder,
+  ) {}
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
-    const exchange = exchangeOf(context.getArgByIndex<HostRequest>(0)) as Exchange;
+    const [request, response] = context.getArgs<[HostRequest, HostResponse]>();
+    const exchange = exchangeOf(request) as Exchange;
     const { sender, verified, watch } = exchange;
     if (!verified) return next.handle();
 
@@ -26,7 +30,9 @@ export class IdempotencyInterceptor implements NestInterceptor {
       const receipts = await this.intake.accept({ sender, delivery, tenant, trace: watch.trace, limitMs });
       exchange.reply = sender.definition.reply ?? acknowledgement(receipts);
     } catch (error) {
-      throw new DeliveryRefused('inbox_unavailable', messageOf(error));
+      // Not thrown: a global interceptor could turn the error into a reply that the sender does not retry.
+      this.responder.refuse(response, exchange, new DeliveryRefused('inbox_unavailable', messageOf(error)));
+      return of(undefined);
     }
     return next.handle();
   }

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { Inject, Injectable } from '@nestjs/common';
+import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import type { Log } from '../core/log.js';
 import type { Monitor, RefusalCause } from '../core/monitor.js';
@@ -35,7 +35,8 @@ export function jsonReply(status: number, body: object, headers?: Reply['headers
 
 /** Opens and answers exchanges. It writes through the adapter, so that no global interceptor or filter rewrites a reply. */
 @Injectable()
-export class Responder {
+export class Responder implements OnModuleDestroy {
+  private closing = false;
   private explainedBlock = false;
 
   constructor(
@@ -43,6 +44,11 @@ export class Responder {
     @Inject(MONITOR) private readonly monitor: Monitor,
     @Inject(LOG) private readonly log: Log,
   ) {}
+
+  // The server waits for its connections, and a busy sender would keep one alive for ever.
+  onModuleDestroy(): void {
+    this.closing = true;
+  }
 
   open(request: HostRequest, response: HostResponse, sender: Sender): Exchange {
     const exchange = attachExchange(request, {
@@ -70,6 +76,7 @@ export class Responder {
     // A handshake echoes the caller's text, which must never be taken for a page.
     const headers = { 'content-type': 'text/plain; charset=utf-8', ...reply.headers };
     if (outcome === 'probe') adapter.setHeader(response, 'x-content-type-options', 'nosniff');
+    if (this.closing) adapter.setHeader(response, 'connection', 'close');
     for (const [name, value] of Object.entries(headers)) adapter.setHeader(response, name, value);
     adapter.status(response, reply.status);
     if ('raw' in response) adapter.reply(response, reply.body);

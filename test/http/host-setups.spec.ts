@@ -13,11 +13,11 @@ import { APP_GUARD, HttpAdapterHost, NestFactory, Reflector, RouterModule } from
 import { ExpressAdapter } from '@nestjs/platform-express';
 import { SkipThrottle, ThrottlerGuard, ThrottlerModule } from '@nestjs/throttler';
 import express from 'express';
-import { map } from 'rxjs';
+import { catchError, map, of } from 'rxjs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebhooksModule } from '../../src/index.js';
 import { ADAPTERS, logCollector, startApp } from '../support/app.js';
-import { sqliteFile } from '../support/databases.js';
+import { sql, sqliteFile } from '../support/databases.js';
 import { payment, payments, range, recorder, ROUTE, signed } from '../support/deliveries.js';
 
 // Parsing and serialising this again would change its bytes.
@@ -135,6 +135,26 @@ describe.each(ADAPTERS)('on %s', (adapter) => {
     expect((await app.post(ROUTE, json({}))).status).toBe(400);
     expect(await app.settled()).toMatchObject([{ status: 'done' }]);
     expect(intercepted).toEqual(['http']);
+  });
+
+  test('a global interceptor that swallows errors cannot hide a failed commit', async () => {
+    const dataSource = sqliteFile();
+    const intercept = (_context, next) => next.handle().pipe(catchError(() => of({ ok: false })));
+    const configure = (nest) => nest.useGlobalInterceptors({ intercept });
+    const app = await startApp({ adapter, configure, webhooks: { providers: [payments()], dataSource } });
+    await sql(dataSource, 'DROP TABLE webhook_inbox_bodies');
+    expect((await app.post(ROUTE, signed(BODY))).status).toBe(503);
+  });
+
+  test('the app closes while senders keep their connections busy', async () => {
+    const app = await startApp({ adapter, webhooks: { providers: [payments()] } });
+    let sent = 0;
+    const sendUntilRefused = async () => {
+      while ((await app.post(ROUTE, signed(payment(sent++))).catch(() => {}))?.status === 200);
+    };
+    const senders = Promise.all(range(8).map(sendUntilRefused));
+    await expect.poll(() => sent).toBeGreaterThan(50);
+    await expect(Promise.all([app.close(), senders])).resolves.toBeDefined();
   });
 
   describe('with a global guard and throttler', () => {
