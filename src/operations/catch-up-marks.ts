@@ -23,12 +23,19 @@ export class CatchUpMarks {
     return Number(await this.state.setIfAbsent(nameOf('origin', account), String(time)));
   }
 
-  cursor(account: Account): Promise<number | undefined> {
-    return this.timeAt(nameOf('cursor', account));
+  /** How far this API key has read, and how far any has. Another key may be of another mode, and see other events. */
+  async cursors(
+    account: Account,
+    keyId: string,
+  ): Promise<{ cursor: number | undefined; anyCursor: number | undefined }> {
+    return {
+      cursor: await this.timeAt(nameOf(`cursor-${keyId}`, account)),
+      anyCursor: await this.timeAt(nameOf('cursor', account)),
+    };
   }
 
-  moveCursor(account: Account, time: number): Promise<void> {
-    return this.state.set(nameOf('cursor', account), String(time));
+  async moveCursor(account: Account, keyId: string, time: number): Promise<void> {
+    for (const mark of [`cursor-${keyId}`, 'cursor']) await this.state.set(nameOf(mark, account), String(time));
   }
 
   /** Gives nothing while another catch-up of this account runs, on any instance. */

@@ -40,11 +40,12 @@ export class CatchUpRun {
     const api = await sender.api(tenant);
     // Taken before listing: what the sender creates meanwhile belongs to the next catch-up.
     const now = settings.clock();
-    const cursor = await marks.cursor(this.account);
+    const { cursor, anyCursor } = await marks.cursors(this.account, api.keyId);
     const { from, gap, movesCursor } = catchUpWindow({
       now,
-      origin: await this.origin(cursor),
+      origin: await this.origin(anyCursor),
       cursor,
+      anyCursor,
       since: since?.getTime(),
       keysKeptSince: await retention.keysKeptSince(),
       historyDays: api.historyDays,
@@ -62,7 +63,7 @@ export class CatchUpRun {
     }
     // A list that was cut short by the signal can end without an error.
     signal.throwIfAborted();
-    if (movesCursor) await marks.moveCursor(this.account, now);
+    if (movesCursor) await marks.moveCursor(this.account, api.keyId, now);
     return { ...this.counts, since: new Date(from), ...(gap && { gap }) };
   }
 

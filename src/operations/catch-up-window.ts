@@ -19,6 +19,8 @@ export interface WindowFacts {
   /** Where catch-up begins at first. Events before it may have been handled by something else. */
   readonly origin: number;
   readonly cursor: number | undefined;
+  /** Of whichever API key was used last. A new key reads all that it can, but what an earlier one read is no gap. */
+  readonly anyCursor: number | undefined;
   readonly since: number | undefined;
   readonly keysKeptSince: number;
   readonly historyDays: number;
@@ -31,7 +33,8 @@ export interface CatchUpWindow {
   readonly movesCursor: boolean;
 }
 
-export function catchUpWindow({ now, origin, cursor, since, keysKeptSince, historyDays }: WindowFacts): CatchUpWindow {
+export function catchUpWindow(facts: WindowFacts): CatchUpWindow {
+  const { now, origin, cursor, anyCursor, since, keysKeptSince, historyDays } = facts;
   const resumeAt = cursor === undefined ? origin : Math.max(origin, Math.min(cursor, now) - OVERLAP_MS);
   const wanted = since ?? resumeAt;
   const historyStart = now - historyDays * DAY_MS;
@@ -39,7 +42,7 @@ export function catchUpWindow({ now, origin, cursor, since, keysKeptSince, histo
   const movesCursor = wanted <= resumeAt;
 
   // The overlap has been read before, so losing it is no gap.
-  const unreadFrom = since ?? Math.max(origin, cursor ?? origin);
+  const unreadFrom = since ?? Math.max(origin, cursor ?? anyCursor ?? origin);
   if (from <= unreadFrom) return { from, movesCursor };
   const reason = from === historyStart ? 'sender_history' : 'pruned_keys';
   return { from, movesCursor, gap: { from: new Date(unreadFrom), until: new Date(from), reason } };

@@ -1,6 +1,7 @@
 import { withDeadline } from '../core/deadline.js';
 import type { Delivery } from '../core/delivery.js';
 import { WebhooksConfigError } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
 import type { IncomingEvent } from '../core/incoming-event.js';
 import type {
   KeyOption,
@@ -88,7 +89,7 @@ export class Sender implements EventSource {
   }
 
   /** The sender's API. For a tenant, the `tenant` function is asked with the tenant's id. */
-  async api(tenantId?: string): Promise<SenderApi> {
+  async api(tenantId?: string): Promise<SenderApi & { readonly keyId: string }> {
     const { definition, name } = this;
     if (!definition.api) throw new Error(`The provider "${name}" has no API to call.`);
     let options: ApiOptions | undefined = this.options.api;
@@ -102,7 +103,7 @@ export class Sender implements EventSource {
     if (!options?.key) throw new Error(`The provider "${name}" needs api: { key } to call its sender.`);
     const key = cleanSecret(options.key);
     this.redactor.note(key);
-    return definition.api({ key, baseUrl: options.baseUrl?.trim() });
+    return Object.assign(definition.api({ key, baseUrl: options.baseUrl?.trim() }), { keyId: sha256(key).slice(0, 8) });
   }
 
   private async findTenant(segment: string | undefined): Promise<Tenant | undefined> {

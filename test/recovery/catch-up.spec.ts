@@ -62,6 +62,26 @@ describe.each(DATABASES)('catch-up on $name', ({ create }) => {
 });
 
 describe('where catch-up starts', () => {
+  it('is not moved by a run with another key, which may be of another mode', async () => {
+    const world = await shop();
+    const app = await world.start();
+    await catchUp(app);
+    world.now += DAY;
+    world.fake.script.push({ status: 200, body: { data: [], has_more: false } });
+    await catchUp(await world.start({ api: { ...world.fake.api, key: 'sk_test_other' } }));
+    await catchUp(app);
+    expect(world.askedSince()).toBe(FIRST_BOOT);
+  });
+
+  it('is as early as it can be for a new key, with no gap where the old key has read', async () => {
+    const world = await shop();
+    const old = await world.start();
+    world.now += 40 * DAY;
+    expect(await catchUp(old)).toHaveProperty('gap');
+    const result = await catchUp(await world.start({ api: { ...world.fake.api, key: 'sk_rotated' } }));
+    expect([result.gap, world.askedSince()]).toEqual([undefined, world.now - 30 * DAY]);
+  });
+
   it('never reaches before the first boot, even where api was added later', async () => {
     const world = await shop();
     world.create('evt_before', { created: FIRST_BOOT / 1000 - 1 });
