@@ -24,7 +24,7 @@ export class Inbox {
   static async open(location: InboxLocation, settings: { tablePrefix: string; autoMigrate: boolean }): Promise<Inbox> {
     const db = await connect(location.options, settings.tablePrefix);
     try {
-      await (settings.autoMigrate ? migrate(db) : checkVersion(db, settings.tablePrefix));
+      await (settings.autoMigrate ? migrate(db) : checkVersion(db));
       const state = new SharedState(db);
       return new Inbox(await state.inboxId(), db, state, location);
     } catch (error) {
@@ -38,10 +38,11 @@ export class Inbox {
   }
 }
 
-async function checkVersion(db: Database, tablePrefix: string): Promise<void> {
+async function checkVersion(db: Database): Promise<void> {
   const version = await schemaVersion(db);
   if (version >= SCHEMA_VERSION) return;
   const problem = `is false, and the inbox's schema is at version ${version} where ${SCHEMA_VERSION} is needed`;
-  const prefix = tablePrefix === 'webhook_' ? '' : ` --table-prefix ${tablePrefix}`;
-  throw new WebhooksConfigError('autoMigrate', problem, `Run: npx webhook-inbox migrate${prefix}`);
+  const { prefix, schema } = db.names;
+  const flags = `${prefix === 'webhook_' ? '' : ` --table-prefix '${prefix}'`}${schema ? ` --schema '${schema}'` : ''}`;
+  throw new WebhooksConfigError('autoMigrate', problem, `Run: npx webhook-inbox migrate${flags}`);
 }

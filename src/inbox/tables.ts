@@ -9,8 +9,8 @@ export type Tables = Readonly<Record<TableName, Sql>>;
 /** How one inbox's tables are named. "inbox_" keeps them clear of the `webhook_events` that many apps already have. */
 export class TableNames {
   constructor(
-    private readonly prefix: string,
-    private readonly schema?: string,
+    readonly prefix: string,
+    readonly schema?: string,
   ) {}
 
   bare(table: TableName): string {

@@ -1,4 +1,4 @@
-import { harmless } from './harmless.js';
+import { printable } from '../../core/text.js';
 
 type Cell = string | number | undefined;
 
@@ -11,7 +11,7 @@ const SPANS = [
 
 /** Lines with their columns aligned. Nothing is cut, so that an id can be copied. */
 export function table(rows: readonly (readonly Cell[])[]): string[] {
-  const texts = rows.map((row) => row.map((cell) => harmless(String(cell ?? '-'))));
+  const texts = rows.map((row) => row.map((cell) => printable(String(cell ?? '-'), Infinity)));
   const widths: number[] = [];
   for (const row of texts) row.forEach((text, column) => (widths[column] = Math.max(widths[column] ?? 0, text.length)));
   return texts.map((row) =>

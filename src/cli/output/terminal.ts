@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { Redactor } from '../../core/redactor.js';
-import { harmless } from './harmless.js';
+import { printable } from '../../core/text.js';
 
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)\S*@/g;
 const CLEAR_LINE = '\r\x1b[K';
@@ -29,9 +29,11 @@ export class Terminal {
     this.clearProgress();
     const chosen = this.printsJson ? JSON.stringify(data, null, 2).split('\n') : lines;
     return new Promise((resolve, reject) =>
-      this.writeResult(chosen.map((line) => `${harmless(line)}\n`).join(''), (error?: NodeJS.ErrnoException | null) =>
-        // A reader that has seen enough, such as `head`, is no failure.
-        error && error.code !== 'EPIPE' ? reject(error) : resolve(),
+      this.writeResult(
+        chosen.map((line) => `${printable(line, Infinity)}\n`).join(''),
+        (error?: NodeJS.ErrnoException | null) =>
+          // A reader that has seen enough, such as `head`, is no failure.
+          error && error.code !== 'EPIPE' ? reject(error) : resolve(),
       ),
     );
   }
@@ -39,7 +41,7 @@ export class Terminal {
   note(text: string): void {
     this.clearProgress();
     const lines = this.redactor.redact(text).replace(URL_PASSWORD, '$1[password]@').split('\n');
-    process.stderr.write(lines.map((line) => `${harmless(line)}\n`).join(''));
+    process.stderr.write(lines.map((line) => `${printable(line, Infinity)}\n`).join(''));
   }
 
   /** Silent for little work. One line that is rewritten on a terminal, and a line now and then in a log. */
@@ -49,7 +51,7 @@ export class Terminal {
     if (performance.now() - this.progressAt < PROGRESS_MS[isTTY ? 'terminal' : 'log']) return;
     this.progressAt = performance.now();
     if (!isTTY) return this.note(text);
-    process.stderr.write(CLEAR_LINE + harmless(text));
+    process.stderr.write(CLEAR_LINE + printable(text, Infinity));
     this.showsProgress = true;
   }
 
