@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { WebhookFilter } from '../core/webhook-event.js';
-import { hastenRetries } from '../inbox/change-events.js';
 import type { WebhooksRuntime } from '../webhooks.runtime.js';
 import type { Action, ActionCount, ActionResult } from './contract.js';
 import { RECEIVER } from './receiver.provider.js';
@@ -42,8 +41,7 @@ export class DashboardActions {
 
   /** Makes an event's waiting retries due now. Gives how many there were. */
   async retryNow(ref: string): Promise<number> {
-    const runs = await hastenRetries(this.receiver.inbox.db, [ref]);
-    this.receiver.dispatcher.wake();
+    const { runs } = await this.receiver.service.retryNow({ ref });
     this.receiver.log.write('log', `Dashboard: early retry of ${runs} run(s), ${JSON.stringify({ ref })}`);
     return runs;
   }

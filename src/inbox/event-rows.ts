@@ -1,10 +1,12 @@
 import { printable } from '../core/text.js';
 import type { Content, EventState, NewEvent, StoredEvent } from './records.js';
-import { termOf, termOrNull } from './term.js';
+import { termOf } from './term.js';
 
 /** Keeps every statement under MySQL's `max_allowed_packet`. */
 const PART_BYTES = 512 * 1024;
 const MAX_CAUSE = 500;
+
+type Indexed = 'id' | 'type' | 'tenant' | 'objectId' | 'reference';
 
 export type EventRow = {
   ref: string;
@@ -29,19 +31,23 @@ export type EventRow = {
 export type BodyRow = { ref: string; part: number; headers: string | null; bytes: Buffer };
 
 export function toEventRow(event: StoredEvent): EventRow {
-  const { id, type, tenant } = event;
-  const terms = { id: termOf(id), type: termOf(type), tenant: termOrNull(tenant) };
-  const isExact = terms.id === id && terms.type === type && terms.tenant === (tenant ?? null);
+  let exact: Partial<Record<Indexed, string>> | undefined;
+  const term = (field: Indexed): string | null => {
+    const text = event[field];
+    const short = text === undefined ? null : termOf(text);
+    if (short !== null && short !== text) exact = { ...exact, [field]: text };
+    return short;
+  };
   return {
     ref: event.ref,
     event_key: event.key,
     provider: event.provider,
-    tenant: terms.tenant,
-    event_id: terms.id,
-    type: terms.type,
-    object_id: termOrNull(event.objectId),
-    reference: termOrNull(event.reference),
-    exact: isExact ? null : JSON.stringify({ id, type, tenant }),
+    tenant: term('tenant'),
+    event_id: term('id') as string,
+    type: term('type') as string,
+    object_id: term('objectId'),
+    reference: term('reference'),
+    exact: exact ? JSON.stringify(exact) : null,
     state: event.state,
     cause: event.cause === undefined ? null : printable(event.cause, MAX_CAUSE),
     created_at: event.createdAt ?? null,
@@ -67,7 +73,7 @@ export function fromEventRow(row: EventRow): StoredEvent {
     receivedAt: Number(row.received_at),
     bodyRef: row.body_ref ?? undefined,
     trace: row.trace ?? undefined,
-    ...(row.exact === null ? {} : (JSON.parse(row.exact) as Pick<StoredEvent, 'id' | 'type' | 'tenant'>)),
+    ...(row.exact === null ? {} : (JSON.parse(row.exact) as Partial<Pick<StoredEvent, Indexed>>)),
   };
 }
 

@@ -11,7 +11,3 @@ export function termOf(text: string): string {
   if (text.length <= MAX_PLAIN && !AWKWARD.test(text)) return text;
   return `${text.slice(0, MAX_PLAIN).replace(new RegExp(AWKWARD, 'gu'), '?')}…${hashOf([text])}`;
 }
-
-export function termOrNull(text: string | undefined): string | null {
-  return text === undefined ? null : termOf(text);
-}

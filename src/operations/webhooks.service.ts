@@ -9,6 +9,7 @@ import { discard, type DiscardOptions, type DiscardResult } from './discard.js';
 import type { RefusalTally } from './refusal-tally.js';
 import { replay, type ReplayOptions, type ReplayResult, type ReplayTools } from './replay.js';
 import type { PruneOptions, PruneResult, Retention } from './retention.js';
+import { retryNow } from './retry-now.js';
 import { gatherStats, type StatsOptions, type WebhookStats } from './stats.js';
 import { toItem } from './to-item.js';
 
@@ -73,6 +74,11 @@ export class WebhooksService {
   /** Runs dead runs, and unhandled and unreadable events, again. Others only where `handler` or `force` says so. */
   async replay(filter: WebhookFilter, options: ReplayOptions = {}): Promise<ReplayResult> {
     return replay(this.tools, checkFilter(filter), options);
+  }
+
+  /** Makes the retries that are waiting due now, as after a fix. Each still counts as an attempt. */
+  async retryNow(filter: WebhookFilter): Promise<{ runs: number }> {
+    return retryNow(this.tools.db, this.tools.dispatcher, checkFilter(filter));
   }
 
   /** Closes work that should never run: pending and dead runs, and unhandled and unreadable events. */

@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
-import { chunksOf } from '../core/lists.js';
 import type { WebhookFilter, WebhookItem, WebhookRun } from '../core/webhook-event.js';
-import { hastenRetries } from '../inbox/change-events.js';
 import type { ListQuery, WebhooksService } from '../operations/webhooks.service.js';
 import type { WebhooksRuntime } from '../webhooks.runtime.js';
 import { runtimeOf } from './app-runtime.js';
@@ -27,7 +25,7 @@ export async function settleWebhooks(
 }
 
 export async function settle(
-  { service, inbox, dispatcher }: WebhooksRuntime,
+  { service }: WebhooksRuntime,
   filter: WebhookFilter,
   { retries = true, timeoutMs = 10_000 }: SettleOptions,
 ): Promise<WebhookItem[]> {
@@ -38,8 +36,7 @@ export async function settle(
     if (unsettled.length === 0) return listAll(service, filter);
     if (performance.now() > endsAt) throw new Error(`After ${timeoutMs} ms, ${describe(unsettled)}`);
 
-    const waiting = retries ? pending.filter(({ runs }) => runs.some(awaitsRetry)).map(({ ref }) => ref) : [];
-    for (const refs of chunksOf(PAGE, waiting)) if ((await hastenRetries(inbox.db, refs)) > 0) dispatcher.wake();
+    if (retries) await service.retryNow(filter);
     await delay(POLL_MS);
   }
 }

@@ -60,7 +60,7 @@ describe.each(DATABASES)('the inbox on $name', ({ create }) => {
 
       expect(events.map(({ id, type }) => [id, type]).sort()).toEqual(all.map((id) => [id, `t${id}`]).sort());
       for (const id of all) {
-        expect((await app.service.get('bezanbecard', id)).payload.id).toBe(id);
+        expect(await app.service.get('bezanbecard', id)).toMatchObject({ id, reference: id, payload: { id } });
         expect((await app.service.list({ type: `t${id}` })).items.map((item) => item.id)).toEqual([id]);
         expect((await app.service.list({ about: id })).items.map((item) => item.id)).toEqual([id]);
       }
@@ -213,6 +213,9 @@ describe.each(SERVER_DATABASES)('connections to $name', ({ name, create }) => {
     const dataSource = await create();
     await sql(dataSource, 'CREATE SCHEMA "My Shop"');
     const webhooks = { providers: [payments()], dataSource: { ...dataSource, schema: 'My Shop' } };
+    await expect(startApp({ webhooks: { ...webhooks, autoMigrate: false } })).rejects.toThrow(
+      "migrate --schema 'My Shop'",
+    );
     const app = await startApp({ webhooks, handlers: [recorder().Handler] });
     await deliver(app, 'A');
     await app.settled();

@@ -150,6 +150,15 @@ describe.each(DATABASES)('on $name', ({ create }) => {
     ]);
   });
 
+  test('retryNow runs the retries that are waiting, and nothing else', async () => {
+    const { app, state } = await filled();
+    state.mended = true;
+    expect(await app.service.retryNow({ provider: 'irnoti' })).toEqual({ runs: 0 });
+    expect(await app.service.retryNow({ type: 'payment.*' })).toEqual({ runs: 1 });
+    await app.settled();
+    expect(state.ran).toEqual(['pending']);
+  });
+
   test('discard closes what is open, and leaves what is done or ignored', async () => {
     const { app, statuses } = await filled();
     expect(await app.service.discard({ type: '*' }, { dryRun: true })).toEqual({ events: 4 });
