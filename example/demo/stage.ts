@@ -44,7 +44,7 @@ export async function openStage(): Promise<Stage> {
   const log: string[] = [];
   const keep = (message: unknown): void => void log.push(String(message));
   const logger = { log: (): void => {}, warn: keep, error: keep };
-  const app = await NestFactory.create(AppModule, { logger, abortOnError: false });
+  const app = await NestFactory.create(AppModule, { logger, abortOnError: false, forceCloseConnections: true });
   await app.listen(0, '127.0.0.1');
   const url = await app.getUrl();
   return {

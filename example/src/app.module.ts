@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { ConditionalModule, ConfigModule, ConfigService } from '@nestjs/config';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { bezanbecard, irnoti, type Role, WebhooksModule } from 'nestjs-webhook-inbox';
+import { DashboardModule } from './dashboard.module.js';
 import { databaseOptions } from './database.options.js';
 import { OrdersModule } from './orders/orders.module.js';
 import { PaymentsModule } from './payments/payments.module.js';
@@ -31,6 +32,9 @@ import { StatusController } from './status.controller.js';
       }),
     }),
     ConditionalModule.registerWhen(QueueModule, (env) => Boolean(env.REDIS_URL), { debug: false }),
+    ConditionalModule.registerWhen(DashboardModule, (env) => Boolean(env.WEBHOOKS_DASHBOARD_PASSWORD), {
+      debug: false,
+    }),
     OrdersModule,
     PaymentsModule,
     SmsModule,
