@@ -20,13 +20,17 @@ export class BullWorkQueue implements WorkQueue {
   }
 
   consume(concurrency: number, handle: (job: unknown) => Promise<void>): void {
+    // Bull drops this promise, which rejects, and so ends the process, when the queue closes while Redis is away.
+    const setWorkerName = this.queue.setWorkerName.bind(this.queue);
+    this.queue.setWorkerName = () => setWorkerName().catch(() => {});
     this.queue
       .process(concurrency, (job) => handle(job?.data))
       .catch((error: unknown) => this.queue.emit('error', error));
   }
 
+  // Without waiting for active jobs: while Bull waits, a failed reconnection is a rejection that nothing handles.
   stopConsuming(): Promise<unknown> {
-    return this.queue.pause(true);
+    return this.queue.pause(true, true);
   }
 
   onError(listener: (error: Error) => void): void {
