@@ -4,6 +4,7 @@ import { parseJson } from './json.js';
 import type { WebhookHeaders } from './webhook-event.js';
 
 const OPENS_AS_JSON = /^\s*[[{]/;
+const UTF8 = new TextDecoder();
 
 /** One request from a sender: its exact bytes, and ways to read them. */
 export class Delivery {
@@ -20,8 +21,8 @@ export class Delivery {
   /** Throws where the bytes are not text. Drops a byte-order mark. */
   text(): string {
     // No sender signs its content type, so a replayed request must not be able to change how UTF-8 is read.
-    const charset = isUtf8(this.rawBody) ? 'utf-8' : this.declaredCharset();
-    return new TextDecoder(charset, { fatal: true }).decode(this.rawBody);
+    const decoder = isUtf8(this.rawBody) ? UTF8 : new TextDecoder(this.declaredCharset(), { fatal: true });
+    return decoder.decode(this.rawBody);
   }
 
   form(): URLSearchParams {

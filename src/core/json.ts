@@ -1,15 +1,13 @@
 /** Recursive code downstream, such as `JSON.stringify` and class-transformer, overflows the stack on deeper input. */
 const MAX_JSON_DEPTH = 200;
 
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 const INTEGER = /^-?\d+$/;
 const TOKEN = /\\.|"|-?\d[\d.eE+-]*/g;
 
 /** `JSON.parse`, except that integers beyond 2^53 become strings instead of losing digits. */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  if (isDeeperThan(MAX_JSON_DEPTH, value)) throw new RangeError(`JSON is nested deeper than ${MAX_JSON_DEPTH} levels`);
-  return LONG_NUMBER.test(text) ? JSON.parse(quoteUnsafeIntegers(text)) : value;
+  return hasHugeNumber(value, 0) ? JSON.parse(quoteUnsafeIntegers(text)) : value;
 }
 
 function quoteUnsafeIntegers(validJson: string): string {
@@ -20,9 +18,15 @@ function quoteUnsafeIntegers(validJson: string): string {
   });
 }
 
-function isDeeperThan(limit: number, value: unknown): boolean {
+/** Visits every value, and throws past the limit of nesting. */
+function hasHugeNumber(value: unknown, depth: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
   if (typeof value !== 'object' || value === null) return false;
-  return limit === 0 || Object.values(value).some((child) => isDeeperThan(limit - 1, child));
+  if (depth === MAX_JSON_DEPTH) throw new RangeError(`JSON is nested deeper than ${MAX_JSON_DEPTH} levels`);
+  let found = false;
+  for (const child of Object.values(value))
+    if (typeof child !== 'string' && hasHugeNumber(child, depth + 1)) found = true;
+  return found;
 }
 
 /** The value at a path of property names, or undefined where the path breaks off. */

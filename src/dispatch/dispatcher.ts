@@ -1,4 +1,4 @@
-import { messageOf, WebhooksConfigError } from '../core/errors.js';
+import { WebhooksConfigError } from '../core/errors.js';
 import type { Log } from '../core/log.js';
 import type { Monitor } from '../core/monitor.js';
 import type { Settings } from '../core/settings.js';
@@ -9,6 +9,7 @@ import { serialTurn } from '../inbox/claim-runs.js';
 import type { Inbox } from '../inbox/inbox.js';
 import { openTransactions } from '../inbox/open-transactions.js';
 import type { Senders } from '../providers/senders.js';
+import type { Planner } from './planner.js';
 import { Poller, type Sighting } from './poller.js';
 import { QueueRelay } from './queue-relay.js';
 import type { WorkQueue } from './work-queue.js';
@@ -37,9 +38,9 @@ export class Dispatcher {
 
   constructor(private readonly tools: DispatcherTools) {}
 
-  /** The worker that takes events in the commit that stores them, where there is one and no queue comes between. */
-  get directWorker(): Worker | undefined {
-    return this.relay ? undefined : this.worker;
+  /** Takes events in the commit that stores them, where this process is a worker and no queue comes between. */
+  get planner(): Planner | undefined {
+    return this.relay ? undefined : this.worker?.planner;
   }
 
   /** Before `start`. */
@@ -60,7 +61,9 @@ export class Dispatcher {
 
     const { db } = inbox;
     const onRetry = (inMs: number): void => this.poller?.pollWithin(inMs);
-    const worker = new Worker({ ...this.tools, db, handlers, transactions: this.transactions, onRetry });
+    // What this worker has no room for is offered to the others.
+    const onCrowded = (): void => this.relay?.askForSweep();
+    const worker = new Worker({ ...this.tools, db, handlers, transactions: this.transactions, onRetry, onCrowded });
     const onSighting = (sighting: Sighting): void => this.onSighting(worker, sighting);
     this.worker = worker;
     this.poller = new Poller({ db, handlers, leaseMs: settings.leaseMs, log, onSighting, reap: () => worker.reap() });
@@ -91,23 +94,18 @@ export class Dispatcher {
   }
 
   private async onJob(worker: Worker, refs: string[]): Promise<void> {
-    if (refs.length === 0) {
-      this.askedQueueAt = undefined;
-      this.sweepGranted = true;
-      this.poller?.pollWithin(0);
-      return;
-    }
-    try {
-      // What this worker has no room for is offered to the others.
-      if ((await worker.route(refs)).waiting) this.relay?.askForSweep();
-    } catch (error) {
-      this.tools.log.limited('job', 'error', `Cannot take a job's events from the inbox: ${messageOf(error)}`);
-    }
+    if (refs.length > 0) return worker.router.offer(refs);
+    this.askedQueueAt = undefined;
+    this.sweepGranted = true;
+    this.poller?.pollWithin(0);
   }
 
   private onSighting(worker: Worker, { due, oldestUnrouted }: Sighting): void {
     const { relay, sweepGranted, lastUnrouted } = this;
-    const take = (): void => worker.take({ due, unrouted: oldestUnrouted !== undefined });
+    const take = (): void => {
+      for (const handler of due) worker.backlog.add(handler);
+      if (oldestUnrouted !== undefined) worker.router.sweep();
+    };
     this.sweepGranted = false;
     this.lastUnrouted = oldestUnrouted;
     if (!relay || sweepGranted) return take();

@@ -1,6 +1,8 @@
 import { DeadlineError } from '../core/deadline.js';
 
 const COMMITS_AT_ONCE = 2;
+/** So many do not wait for the rest of their turn: the database works on them while the rest are read. */
+const EARLY_BATCH = 24;
 const MAX_BATCH_ROWS = 500;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 const MAX_WAITING = 10_000;
@@ -24,7 +26,7 @@ export class GroupCommit<Item, Result> {
   private readonly waiting = new Set<Entry<Item, Result>>();
   private waitingBytes = 0;
   private committing = 0;
-  private scheduled = false;
+  private scheduled?: NodeJS.Immediate;
 
   /** `commit` gives one result for each item. `mayBeOneItem` tells an error that the others would not have had. */
   constructor(
@@ -50,19 +52,22 @@ export class GroupCommit<Item, Result> {
     });
   }
 
-  // At the end of this turn of the event loop, so that requests which were read together are written together.
   private schedule(): void {
-    if (this.scheduled || this.committing >= COMMITS_AT_ONCE || this.waiting.size === 0) return;
-    this.scheduled = true;
-    setImmediate(() => {
-      this.scheduled = false;
-      this.committing++;
-      void this.write(this.takeBatch()).then(() => {
-        this.committing--;
-        this.schedule();
-      });
-      this.schedule();
-    });
+    if (this.committing >= COMMITS_AT_ONCE || this.waiting.size === 0) return;
+    if (this.waiting.size >= EARLY_BATCH) return void this.commitBatch();
+    // At the end of this turn of the event loop, so that requests which were read together are written together.
+    this.scheduled ??= setImmediate(() => void this.commitBatch());
+  }
+
+  private async commitBatch(): Promise<void> {
+    clearImmediate(this.scheduled);
+    this.scheduled = undefined;
+    this.committing++;
+    const writing = this.write(this.takeBatch());
+    this.schedule();
+    await writing;
+    this.committing--;
+    this.schedule();
   }
 
   private takeBatch(): Entry<Item, Result>[] {

@@ -57,11 +57,39 @@ export class Intake {
     const incoming = sender.read(delivery, tenant);
     const headers = this.withoutCredentials(delivery.headers, sender);
     const bodyRef = newRef(receivedAt);
-    const events = incoming.map((event): NewEvent => ({
-      event: { ...event, ref: newRef(receivedAt), state: event.outcome ?? 'new', receivedAt, bodyRef, trace },
-      content: { headers, body: delivery.rawBody, payloadJson: event.payloadJson },
-      runs: [],
-    }));
+    const events = incoming.map((each): NewEvent => {
+      const {
+        key,
+        id,
+        type,
+        provider,
+        createdAt,
+        objectId,
+        reference,
+        cause,
+        payloadJson,
+        outcome: state = 'new',
+      } = each;
+      const ref = newRef(receivedAt);
+      // Field by field: a spread is slow enough here to show in a profile.
+      const event = {
+        ref,
+        key,
+        provider,
+        tenant,
+        id,
+        type,
+        objectId,
+        reference,
+        state,
+        cause,
+        createdAt,
+        receivedAt,
+        bodyRef,
+        trace,
+      } as const;
+      return { event, content: { headers, body: delivery.rawBody, payloadJson } };
+    });
 
     const weight = { rows: events.length, bytes: delivery.rawBody.length };
     const stored = await this.commits.add(events, weight, arrival.limitMs ?? DEFAULT_LIMIT_MS);
@@ -75,12 +103,15 @@ export class Intake {
   private async commit(deliveries: readonly (readonly NewEvent[])[]): Promise<ReadonlySet<string>[]> {
     const { db, dispatcher } = this.tools;
     const events = deliveries.flat();
-    const worker = dispatcher.directWorker;
+    const { planner } = dispatcher;
     let stored: ReadonlySet<string>;
-    if (worker) {
-      stored = await worker.takeWhileStoring(events, (planned, lease) => storeEvents(db, planned, lease));
+    if (planner) {
+      ({ taken: stored } = await planner.take(events, (planned, lease) => storeEvents(db, planned, lease)));
     } else {
-      stored = await storeEvents(db, events, undefined);
+      stored = await storeEvents(
+        db,
+        events.map((item) => ({ item, state: item.event.state, runs: [] })),
+      );
       const waiting = events.filter(({ event }) => event.state === 'new' && stored.has(event.ref));
       if (waiting.length > 0) dispatcher.announce(waiting.map(({ event }) => event.ref));
     }

@@ -15,6 +15,8 @@ import {
 
 const BATCH = 128;
 const RETRY_MS = 250;
+/** Successes are gathered for this long, so that recording them does not compete with storing new events. */
+const GATHER_MS = 10;
 
 interface Holding extends HeldRun {
   readonly onLost: () => void;
@@ -89,16 +91,23 @@ export class Leases {
     clearInterval(this.renewal);
   }
 
+  /** Nothing waits for the successes that are queued, and there is room for more. */
+  private get canGather(): boolean {
+    const { successes, setbacks } = this;
+    return (
+      successes.length > 0 && successes.length < BATCH && setbacks.length === 0 && !successes.some(({ done }) => done)
+    );
+  }
+
   private write(): void {
     this.writing ??= this.writeAll();
   }
 
   private async writeAll(): Promise<void> {
-    // Runs that start together tend to end together.
-    await setImmediate();
     const hasWork = (): boolean =>
       this.renewalDue || this.successes.length + this.setbacks.length + this.unused.length > 0;
     while (!this.closed && hasWork()) {
+      await (this.canGather ? setTimeout(GATHER_MS) : setImmediate());
       let failed = false;
       for (const step of [this.writeSuccesses, this.writeSetbacks, this.writeUndos, this.renew]) {
         await step().catch((error: unknown) => {

@@ -33,6 +33,8 @@ export class Slots {
   private readonly runs: Pool;
   private readonly connections: Pool;
   private onIdle?: () => void;
+  /** From the start of a shutdown: there is no more room. */
+  closed = false;
 
   constructor(handlers: readonly Handler[], concurrency: number, connections: number) {
     this.runs = new Pool(concurrency, handlers.length);
@@ -40,6 +42,7 @@ export class Slots {
   }
 
   room(handler: Handler): number {
+    if (this.closed) return 0;
     const room = this.runs.room(handler);
     return handler.transactional ? Math.min(room, this.connections.room(handler)) : room;
   }
@@ -59,7 +62,9 @@ export class Slots {
     this.take(handler, -count);
   }
 
-  whenIdle(): Promise<void> {
+  /** Resolves when the last slot is free. */
+  close(): Promise<void> {
+    this.closed = true;
     return new Promise((resolve) => (this.runs.total === 0 ? resolve() : (this.onIdle = resolve)));
   }
 }

@@ -7,7 +7,14 @@ import type { Sender } from '../providers/sender.js';
 /** An Express request, or Fastify's wrapper of one. */
 export type HostRequest = (IncomingMessage | { raw: IncomingMessage }) & { rawBody?: unknown };
 
-export type HostResponse = ServerResponse | { raw: ServerResponse };
+export interface FastifyReply {
+  raw: ServerResponse;
+  code(status: number): FastifyReply;
+  headers(headers: Record<string, string>): FastifyReply;
+  send(body: string | undefined): unknown;
+}
+
+export type HostResponse = ServerResponse | FastifyReply;
 
 export const rawRequest = (request: HostRequest): IncomingMessage => ('raw' in request ? request.raw : request);
 

@@ -1,16 +1,15 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Senders } from '../providers/senders.js';
-import { DeliveryRefused, exchangeOf } from './exchange.js';
+import { DeliveryRefused, exchangeOf, type FastifyReply } from './exchange.js';
 import { isUnread, readBody } from './read-body.js';
 import type { Responder } from './responder.js';
 import type { RouteMatcher } from './route-matcher.js';
 
 // The few parts of Fastify that are used, so that apps on Express need none of its types.
 type Request = { raw: IncomingMessage };
-type Reply = { raw: ServerResponse };
-type Hook = (request: Request, reply: Reply, done: () => void) => void;
-type ParsingHook = (request: Request, reply: Reply, payload: Readable, done: () => void) => void;
+type Hook = (request: Request, reply: FastifyReply, done: () => void) => void;
+type ParsingHook = (request: Request, reply: FastifyReply, payload: Readable, done: () => void) => void;
 
 interface Route {
   method: unknown;

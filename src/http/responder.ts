@@ -1,6 +1,5 @@
 import { STATUS_CODES } from 'node:http';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { HttpAdapterHost } from '@nestjs/core';
 import type { Log } from '../core/log.js';
 import type { Monitor, RefusalCause } from '../core/monitor.js';
 import type { Reply } from '../core/provider.js';
@@ -33,14 +32,13 @@ export function jsonReply(status: number, body: object, headers?: Reply['headers
   };
 }
 
-/** Opens and answers exchanges. It writes through the adapter, so that no global interceptor or filter rewrites a reply. */
+/** Opens and answers exchanges. It writes replies itself, so that no global interceptor or filter rewrites a reply. */
 @Injectable()
 export class Responder implements OnModuleDestroy {
   private closing = false;
   private explainedBlock = false;
 
   constructor(
-    private readonly host: HttpAdapterHost,
     @Inject(MONITOR) private readonly monitor: Monitor,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -69,18 +67,18 @@ export class Responder implements OnModuleDestroy {
     reply: Reply,
     outcome: Parameters<Exchange['watch']['end']>[0],
   ): void {
-    const adapter = this.host.httpAdapter;
     exchange.answered = true;
     exchange.watch.end(outcome);
     if (rawResponse(response).headersSent) return;
+    const { status, body = '' } = reply;
+    const headers: Record<string, string> = { 'content-type': 'text/plain; charset=utf-8' };
+    for (const name in reply.headers) headers[name.toLowerCase()] = reply.headers[name] as string;
     // A handshake echoes the caller's text, which must never be taken for a page.
-    const headers = { 'content-type': 'text/plain; charset=utf-8', ...reply.headers };
-    if (outcome === 'probe') adapter.setHeader(response, 'x-content-type-options', 'nosniff');
-    if (this.closing) adapter.setHeader(response, 'connection', 'close');
-    for (const [name, value] of Object.entries(headers)) adapter.setHeader(response, name, value);
-    adapter.status(response, reply.status);
-    if ('raw' in response) adapter.reply(response, reply.body);
-    else adapter.end(response, reply.body);
+    if (outcome === 'probe') headers['x-content-type-options'] = 'nosniff';
+    if (this.closing) headers.connection = 'close';
+    if ('raw' in response) return void response.code(status).headers(headers).send(reply.body);
+    if (status !== 204) headers['content-length'] = String(Buffer.byteLength(body));
+    response.writeHead(status, headers).end(body);
   }
 
   /** The reason goes to the log, and never into the reply. */

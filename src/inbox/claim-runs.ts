@@ -1,6 +1,9 @@
 import type { Database } from './database.js';
-import type { ClaimedRun, Lease } from './records.js';
-import { fromRunRow, type RunRow } from './run-rows.js';
+import { claimInOneStatement } from './dialects/postgres-statements.js';
+import { type EventRow, fromEventRow } from './event-rows.js';
+import { loadEvents } from './load.js';
+import type { ClaimedRun, Lease, StoredEvent } from './records.js';
+import { fromRunRow, type RunRow, startAssignments } from './run-rows.js';
 import type { Session } from './session.js';
 import { all, join, list, raw, type Sql, sql } from './sql.js';
 
@@ -15,55 +18,40 @@ export interface Claim {
 }
 
 export interface StartingClaim extends Claim {
-  /** Told how many runs were found, it says how many can start. A later call replaces an earlier one. */
+  /** Told how many runs may be claimed, it says how many can start. A later call replaces an earlier one. */
   accept(found: number): number;
 }
 
-export interface Outlook {
-  /** For each name asked about, the time until its next run is due: 0 or less for now, Infinity for none. */
-  readonly dueInMs: ReadonlyMap<string, number>;
-  readonly leaseEndsInMs: number;
-  readonly oldestUnrouted: string | undefined;
-}
-
-/** All that a worker needs to know to find work, in one cheap query. */
-export async function lookAhead({ tables, dialect, urgent }: Database, names: readonly string[]): Promise<Outlook> {
-  const columns = [
-    sql`${dialect.now} AS now`,
-    sql`(SELECT ref FROM ${tables.events} WHERE state = 'new' ORDER BY state, ref LIMIT 1) AS unrouted`,
-    sql`(SELECT lease_until FROM ${tables.runs} WHERE lease_until IS NOT NULL AND handler IN ${list(['', ...names])}
-      ORDER BY lease_until LIMIT 1) AS lease_end`,
-    ...names.map(
-      (name, index) => sql`(SELECT MIN(due_at) FROM ${tables.runs} WHERE handler = ${name} AND due_at IS NOT NULL)
-        AS ${raw(`due_${index}`)}`,
-    ),
-  ];
-  const [row = {}] = await urgent.select<Record<string, string | number | null>>(sql`SELECT ${join(columns)}`);
-  const until = (column: string): number => Number(row[column] ?? Infinity) - Number(row.now);
-  return {
-    dueInMs: new Map(names.map((name, index) => [name, until(`due_${index}`)])),
-    leaseEndsInMs: until('lease_end'),
-    oldestUnrouted: (row.unrouted as string | null) ?? undefined,
-  };
+export interface Claimed {
+  readonly run: ClaimedRun;
+  readonly event: StoredEvent;
 }
 
 /** Starts the runs that have been due the longest. */
-export function claimDue(db: Database, claim: StartingClaim): Promise<ClaimedRun[]> {
-  const { names, limit } = claim;
+export async function claimDue(db: Database, claim: StartingClaim): Promise<Claimed[]> {
+  const { tables, dialect } = db;
+  const { names, limit, lease } = claim;
+  // Name by name, so that the index gives the order and a long backlog is never sorted.
+  const dueUnder = (name: string): Sql => sql`handler = ${name} AND due_at <= ${dialect.now} ORDER BY due_at`;
+  if (dialect.name === 'postgres' && names.length === 1) {
+    const due = sql`SELECT id FROM ${tables.runs} WHERE ${dueUnder(names[0] as string)}
+      LIMIT ${claim.accept(limit)} ${dialect.skipLocked}`;
+    const rows = await claimInOneStatement(db, due, lease);
+    return rows
+      .map((row) => ({ run: fromRunRow(row) as ClaimedRun, event: fromEventRow(JSON.parse(row.event) as EventRow) }))
+      .sort((a, b) => (a.event.ref < b.event.ref ? -1 : 1));
+  }
   return db.urgent.transaction(async (session) => {
     const rows: RunRow[] = [];
-    // Name by name, so that the index gives the order and a long backlog is never sorted.
     for (const name of names.toReversed()) {
-      if (rows.length === limit) break;
-      const due = sql`handler = ${name} AND due_at <= ${db.dialect.now} ORDER BY due_at`;
-      rows.push(...(await lockRuns(db, session, due, limit - rows.length)));
+      if (rows.length < limit) rows.push(...(await lockRuns(db, session, dueUnder(name), limit - rows.length)));
     }
     return start(db, session, rows, claim);
   });
 }
 
 /** Starts, for each key that no running run holds, the due run that its sender made first. */
-export function claimSerialized(db: Database, claim: StartingClaim): Promise<ClaimedRun[]> {
+export function claimSerialized(db: Database, claim: StartingClaim): Promise<Claimed[]> {
   const { names, limit } = claim;
   const { tables, dialect } = db;
   const isDue = sql`handler IN ${list(names)} AND due_at <= ${dialect.now}`;
@@ -104,11 +92,7 @@ export function serialTurn(handlerName: string): string {
 }
 
 /** Takes over runs whose lease has ended, so that their loss can be recorded. `except` are the caller's own. */
-export function claimLost(
-  db: Database,
-  { names, limit, lease }: Claim,
-  except: readonly string[],
-): Promise<ClaimedRun[]> {
+export function claimLost(db: Database, { names, limit, lease }: Claim, except: readonly string[]): Promise<Claimed[]> {
   const { tables, dialect } = db;
   const isLost = all([
     sql`lease_until <= ${dialect.now} AND handler IN ${list(names)}`,
@@ -120,7 +104,7 @@ export function claimLost(
     await session.execute(sql`
       UPDATE ${tables.runs} SET lease = ${lease.token}, lease_until = ${dialect.now} + ${lease.ms}
       WHERE id IN ${list(rows.map((row) => row.id))}`);
-    return rows.map((row) => ({ ...fromRunRow(row), lease: lease.token, startedAt: Number(row.started_at) }));
+    return withEvents(db, session, rows, lease);
   });
 }
 
@@ -128,16 +112,26 @@ function lockRuns({ tables, dialect }: Database, session: Session, where: Sql, l
   return session.select(sql`SELECT * FROM ${tables.runs} WHERE ${where} LIMIT ${limit} ${dialect.skipLocked}`);
 }
 
-// The attempt is counted here, before the handler starts, so that one which kills its process still uses it up.
-async function start(db: Database, session: Session, found: RunRow[], claim: StartingClaim): Promise<ClaimedRun[]> {
-  const { tables, dialect } = db;
+async function start(db: Database, session: Session, rows: RunRow[], claim: StartingClaim): Promise<Claimed[]> {
   const { lease } = claim;
-  const rows = found.slice(0, claim.accept(found.length));
-  if (rows.length === 0) return [];
-  await session.execute(sql`
-    UPDATE ${tables.runs} SET attempts = attempts + 1, due_at = NULL, started_at = ${dialect.now},
-      lease = ${lease.token}, lease_until = ${dialect.now} + ${lease.ms}
-    WHERE id IN ${list(rows.map((row) => row.id))}`);
+  const found = await withEvents(db, session, rows, lease);
+  const accepted = found.slice(0, claim.accept(found.length));
+  if (accepted.length === 0) return [];
+  const ids = list(accepted.map(({ run }) => run.id));
+  await session.execute(sql`UPDATE ${db.tables.runs} SET ${startAssignments(db.dialect, lease)} WHERE id IN ${ids}`);
   const startedAt = Date.now();
-  return rows.map((row) => ({ ...fromRunRow(row), attempts: row.attempts + 1, lease: lease.token, startedAt }));
+  return accepted.map(({ run, event }) => ({ run: { ...run, attempts: run.attempts + 1, startedAt }, event }));
+}
+
+async function withEvents({ tables }: Database, session: Session, rows: RunRow[], lease: Lease): Promise<Claimed[]> {
+  const events = await loadEvents(
+    session,
+    tables,
+    rows.map((row) => row.event_ref),
+  );
+  const byRef = new Map(events.map((event) => [event.ref, event]));
+  return rows.flatMap((row) => {
+    const event = byRef.get(row.event_ref);
+    return event ? { run: { ...fromRunRow(row), lease: lease.token, startedAt: Number(row.started_at) }, event } : [];
+  });
 }

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Semaphore } from '../core/semaphore.js';
 import type { Connections } from './connections.js';
 import type { Dialect } from './dialect.js';
-import type { Queries, Session } from './session.js';
+import type { Queries, SelectOptions, Session } from './session.js';
 import type { Sql } from './sql.js';
 import type { TableNames, Tables } from './tables.js';
 
@@ -23,8 +23,8 @@ export class Lane implements Queries {
     return new Lane(this.connections, this.dialect, limitMs, this.turns);
   }
 
-  select<Row>(query: Sql): Promise<Row[]> {
-    return this.attempt(false, (session) => session.select<Row>(query));
+  select<Row>(query: Sql, options?: SelectOptions): Promise<Row[]> {
+    return this.attempt(false, (session) => session.select<Row>(query, options));
   }
 
   execute(statement: Sql): Promise<number> {

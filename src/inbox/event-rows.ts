@@ -30,7 +30,7 @@ export type EventRow = {
 /** A delivery's body is under the events' `body_ref`; a payload that is not the whole body, under its event's ref. */
 export type BodyRow = { ref: string; part: number; headers: string | null; bytes: Buffer };
 
-export function toEventRow(event: StoredEvent): EventRow {
+export function toEventRow(event: StoredEvent, state: EventState): EventRow {
   let exact: Partial<Record<Indexed, string>> | undefined;
   const term = (field: Indexed): string | null => {
     const text = event[field];
@@ -48,7 +48,7 @@ export function toEventRow(event: StoredEvent): EventRow {
     object_id: term('objectId'),
     reference: term('reference'),
     exact: exact ? JSON.stringify(exact) : null,
-    state: event.state,
+    state,
     cause: event.cause === undefined ? null : printable(event.cause, MAX_CAUSE),
     created_at: event.createdAt ?? null,
     received_at: event.receivedAt,
@@ -58,22 +58,22 @@ export function toEventRow(event: StoredEvent): EventRow {
 }
 
 export function fromEventRow(row: EventRow): StoredEvent {
+  const exact = row.exact === null ? {} : (JSON.parse(row.exact) as Partial<Record<Indexed, string>>);
   return {
     ref: row.ref,
     key: row.event_key,
     provider: row.provider,
-    tenant: row.tenant ?? undefined,
-    id: row.event_id,
-    type: row.type,
-    objectId: row.object_id ?? undefined,
-    reference: row.reference ?? undefined,
+    tenant: exact.tenant ?? row.tenant ?? undefined,
+    id: exact.id ?? row.event_id,
+    type: exact.type ?? row.type,
+    objectId: exact.objectId ?? row.object_id ?? undefined,
+    reference: exact.reference ?? row.reference ?? undefined,
     state: row.state,
     cause: row.cause ?? undefined,
     createdAt: row.created_at === null ? undefined : Number(row.created_at),
     receivedAt: Number(row.received_at),
     bodyRef: row.body_ref ?? undefined,
     trace: row.trace ?? undefined,
-    ...(row.exact === null ? {} : (JSON.parse(row.exact) as Partial<Pick<StoredEvent, Indexed>>)),
   };
 }
 

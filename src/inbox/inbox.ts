@@ -43,6 +43,6 @@ async function checkVersion(db: Database): Promise<void> {
   if (version >= SCHEMA_VERSION) return;
   const problem = `is false, and the inbox's schema is at version ${version} where ${SCHEMA_VERSION} is needed`;
   const { prefix, schema } = db.names;
-  const flags = `${prefix === 'webhook_' ? '' : ` --table-prefix '${prefix}'`}${schema ? ` --schema '${schema}'` : ''}`;
+  const flags = `${prefix === 'webhook_' ? '' : ` --table-prefix ${prefix || "''"}`}${schema ? ` --schema '${schema}'` : ''}`;
   throw new WebhooksConfigError('autoMigrate', problem, `Run: npx webhook-inbox migrate${flags}`);
 }

@@ -39,6 +39,12 @@ export interface NewRun {
 export interface NewEvent {
   readonly event: StoredEvent & { readonly bodyRef: string };
   readonly content: Content;
+}
+
+/** An event with the state and the runs that a commit is to give it. */
+export interface Planned<Item = { readonly event: StoredEvent }> {
+  readonly item: Item;
+  readonly state: EventState;
   readonly runs: readonly NewRun[];
 }
 

@@ -1,47 +1,41 @@
+import { groupBy } from '../core/lists.js';
 import type { Database } from './database.js';
+import { routeInOneStatement } from './dialects/postgres-statements.js';
 import { type EventRow, fromEventRow } from './event-rows.js';
 import { insertRows } from './insert-rows.js';
-import { loadContents } from './load.js';
-import type { Content, Lease, NewRun, StoredEvent } from './records.js';
-import { toRunRow } from './run-rows.js';
+import type { Lease, Planned, StoredEvent } from './records.js';
+import { toRunRows } from './run-rows.js';
 import { list, sql } from './sql.js';
 
-export interface RoutedEvent {
-  readonly event: StoredEvent;
-  readonly runs: readonly NewRun[];
+/** Events that no worker has taken, oldest first: among the given ones, or the next after a ref. */
+export async function loadUnrouted(
+  { urgent, tables }: Database,
+  which: { refs: readonly string[] } | { after: string; limit: number },
+): Promise<StoredEvent[]> {
+  // Known refs are looked up by key alone: the statistics always say that no event is new, which misleads the planner.
+  const where =
+    'refs' in which
+      ? sql`ref IN ${list(which.refs)} ORDER BY ref`
+      : sql`state = 'new' AND ref > ${which.after} ORDER BY state, ref LIMIT ${which.limit}`;
+  const rows = await urgent.select<EventRow>(sql`SELECT * FROM ${tables.events} WHERE ${where}`);
+  return rows.filter((row) => row.state === 'new').map(fromEventRow);
 }
 
-export interface Routing {
-  /** The events to take; without it, the oldest. */
-  readonly refs?: readonly string[] | undefined;
-  readonly limit: number;
-  readonly lease: Lease;
-  needsContent(event: StoredEvent): boolean;
-  /** Called again, in place of the first call, when the transaction starts again. */
-  plan(events: readonly StoredEvent[], contents: ReadonlyMap<string, Content>): readonly RoutedEvent[];
-}
-
-/** Fixes the handlers of events that no worker has taken yet. */
-export function routeEvents(db: Database, routing: Routing): Promise<readonly RoutedEvent[]> {
+/** Gives events their runs, unless another worker has got there first. Gives the refs of those that it took. */
+export function routeEvents(db: Database, planned: readonly Planned[], lease: Lease): Promise<Set<string>> {
   const { tables, dialect } = db;
-  const { refs, limit, lease } = routing;
+  if (dialect.name === 'postgres') return routeInOneStatement(db, planned, lease);
+  const refsOf = (some: readonly Planned[]): string[] => some.map(({ item }) => item.event.ref);
   return db.urgent.transaction(async (session) => {
-    const rows = await session.select<EventRow>(sql`
-      SELECT * FROM ${tables.events} WHERE state = 'new' ${refs ? sql`AND ref IN ${list(refs)}` : sql``}
-      ORDER BY ref LIMIT ${limit} ${dialect.skipLocked}`);
-    const events = rows.map(fromEventRow);
-    const needingContent = events.filter((event) => routing.needsContent(event));
-    const routed = routing.plan(events, await loadContents(session, tables, needingContent));
-
-    const runRows = routed.flatMap(({ event, runs }) => runs.map((run) => toRunRow(dialect, event, run, lease)));
-    await insertRows(session, tables.runs, runRows);
-    for (const state of ['routed', 'unhandled']) {
-      const changed = routed
-        .filter(({ runs }) => runs.length > 0 === (state === 'routed'))
-        .map(({ event }) => event.ref);
-      if (changed.length === 0) continue;
-      await session.execute(sql`UPDATE ${tables.events} SET state = ${state} WHERE ref IN ${list(changed)}`);
+    const rows = await session.select<Pick<EventRow, 'ref' | 'state'>>(
+      sql`SELECT ref, state FROM ${tables.events} WHERE ref IN ${list(refsOf(planned))} ${dialect.skipLocked}`,
+    );
+    const refs = new Set(rows.filter((row) => row.state === 'new').map((row) => row.ref));
+    const taken = planned.filter(({ item }) => refs.has(item.event.ref));
+    await insertRows(session, tables.runs, toRunRows(dialect, taken, lease));
+    for (const [state, some] of groupBy(taken, ({ state }) => state)) {
+      await session.execute(sql`UPDATE ${tables.events} SET state = ${state} WHERE ref IN ${list(refsOf(some))}`);
     }
-    return routed;
+    return refs;
   });
 }

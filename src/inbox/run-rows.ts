@@ -1,6 +1,6 @@
 import { trimTo } from '../core/text.js';
 import type { Dialect } from './dialect.js';
-import type { Lease, NewRun, RecordedAttempt, RunState, StoredEvent, StoredRun } from './records.js';
+import type { Lease, NewRun, Planned, RecordedAttempt, RunState, StoredEvent, StoredRun } from './records.js';
 import { type Sql, sql, type SqlValue } from './sql.js';
 
 const KEPT_ATTEMPTS = 20;
@@ -79,4 +79,18 @@ export function toRunRow(
     sent_at: sentAt(event),
     started_at: held ? now : null,
   };
+}
+
+export function toRunRows(
+  dialect: Dialect,
+  planned: readonly Planned[],
+  lease?: Lease,
+): Record<string, Sql | SqlValue>[] {
+  return planned.flatMap(({ item, runs }) => runs.map((run) => toRunRow(dialect, item.event, run, lease)));
+}
+
+/** The attempt is counted before the handler starts, so that one which kills its process still uses it up. */
+export function startAssignments({ now }: Dialect, lease: Lease): Sql {
+  return sql`attempts = attempts + 1, due_at = NULL, started_at = ${now},
+    lease = ${lease.token}, lease_until = ${now} + ${lease.ms}`;
 }

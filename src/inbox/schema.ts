@@ -51,8 +51,9 @@ export const MIGRATIONS: readonly (readonly TableSchema[])[] = [
       indexes: {
         key: { columns: 'event_key', unique: true },
         state: { columns: 'state, ref' },
-        provider: { columns: 'provider, ref' },
-        type: { columns: 'type, ref' },
+        // The last columns let filters that match little together be answered from an index alone.
+        provider: { columns: 'provider, ref, state, type' },
+        type: { columns: 'type, ref, state, provider' },
         id: { columns: 'event_id' },
         tenant: whereSet('tenant, ref'),
         object: whereSet('object_id'),

@@ -1,6 +1,12 @@
 import type { QueryResult, QueryRunner } from 'typeorm';
+import { sha256 } from '../core/hash.js';
 import type { Dialect } from './dialect.js';
 import type { Sql, SqlValue } from './sql.js';
+
+export interface SelectOptions {
+  /** For PostgreSQL, and only for a text that never varies. */
+  readonly prepared?: boolean;
+}
 
 export interface Queries {
   select<Row>(query: Sql): Promise<Row[]>;
@@ -15,8 +21,8 @@ export class Session implements Queries {
     private readonly dialect: Dialect,
   ) {}
 
-  async select<Row>(query: Sql): Promise<Row[]> {
-    return (await this.send(query)).records as Row[];
+  async select<Row>(query: Sql, options?: SelectOptions): Promise<Row[]> {
+    return (await this.send(query, options)).records as Row[];
   }
 
   async execute(statement: Sql): Promise<number> {
@@ -27,8 +33,13 @@ export class Session implements Queries {
     for (const statement of statements) await this.runner.query(statement);
   }
 
-  private send(statement: Sql): Promise<QueryResult> {
+  private send(statement: Sql, options?: SelectOptions): Promise<QueryResult> {
     const values: SqlValue[] = [];
-    return this.runner.query(statement.render(this.dialect.placeholder, values), values, true);
+    const text = statement.render(this.dialect.placeholder, values);
+    // TypeORM hands the query to pg as it is, and pg prepares one that has a name.
+    const query = options?.prepared
+      ? ({ name: `webhook_inbox_${sha256(text).slice(0, 32)}`, text } as unknown as string)
+      : text;
+    return this.runner.query(query, values, true);
   }
 }

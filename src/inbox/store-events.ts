@@ -1,41 +1,41 @@
 import { chunksOf } from '../core/lists.js';
 import type { Database } from './database.js';
-import { storeInOneStatement } from './dialects/postgres-store.js';
+import { storeInOneStatement } from './dialects/postgres-statements.js';
 import { toBodyRows, toEventRow } from './event-rows.js';
 import { insertRows } from './insert-rows.js';
-import type { Lease, NewEvent } from './records.js';
-import { toRunRow } from './run-rows.js';
+import type { Lease, NewEvent, Planned } from './records.js';
+import { toRunRows } from './run-rows.js';
 import { list, sql } from './sql.js';
 
 const KEYS_PER_QUERY = 1000;
 
 /** Commits, all together, the events whose keys are new, with their bodies and runs. Gives those events' refs. */
-export function storeEvents(db: Database, events: readonly NewEvent[], lease: Lease | undefined): Promise<Set<string>> {
-  const firstByKey = new Map<string, NewEvent>();
-  for (const each of events) if (!firstByKey.has(each.event.key)) firstByKey.set(each.event.key, each);
+export function storeEvents(db: Database, planned: readonly Planned<NewEvent>[], lease?: Lease): Promise<Set<string>> {
+  const firstByKey = new Map<string, Planned<NewEvent>>();
+  for (const each of planned) if (!firstByKey.has(keyOf(each))) firstByKey.set(keyOf(each), each);
   // In one order everywhere, so that two instances with overlapping batches do not deadlock.
-  const distinct = [...firstByKey.values()].sort((a, b) => (a.event.key < b.event.key ? -1 : 1));
+  const distinct = [...firstByKey.values()].sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   return (db.dialect.name === 'postgres' ? storeInOneStatement : storeInTransaction)(db, distinct, lease);
 }
 
+const keyOf = ({ item }: Planned): string => item.event.key;
+
 // A plain INSERT hides no error. Where another commit takes a key first, the unique index makes this one start again.
-function storeInTransaction(db: Database, events: readonly NewEvent[], lease: Lease | undefined): Promise<Set<string>> {
+function storeInTransaction(db: Database, planned: readonly Planned<NewEvent>[], lease?: Lease): Promise<Set<string>> {
   const { tables, dialect } = db;
   return db.urgent.transaction(async (session) => {
     const known = new Set<string>();
-    const keys = events.map(({ event }) => event.key);
-    for (const chunk of chunksOf(KEYS_PER_QUERY, keys)) {
+    for (const keys of chunksOf(KEYS_PER_QUERY, planned.map(keyOf))) {
       const rows = await session.select<{ event_key: string }>(
-        sql`SELECT event_key FROM ${tables.events} WHERE event_key IN ${list(chunk)}`,
+        sql`SELECT event_key FROM ${tables.events} WHERE event_key IN ${list(keys)}`,
       );
       for (const row of rows) known.add(row.event_key);
     }
-    const fresh = events.filter(({ event }) => !known.has(event.key));
-    const eventRows = fresh.map(({ event }) => toEventRow(event));
-    const runRows = fresh.flatMap(({ event, runs }) => runs.map((run) => toRunRow(dialect, event, run, lease)));
+    const fresh = planned.filter((each) => !known.has(keyOf(each)));
+    const eventRows = fresh.map(({ item, state }) => toEventRow(item.event, state));
     await insertRows(session, tables.events, eventRows);
-    await insertRows(session, tables.bodies, toBodyRows(fresh));
-    await insertRows(session, tables.runs, runRows);
+    await insertRows(session, tables.bodies, toBodyRows(fresh.map(({ item }) => item)));
+    await insertRows(session, tables.runs, toRunRows(dialect, fresh, lease));
     return new Set(eventRows.map((row) => row.ref));
   });
 }

@@ -16,18 +16,13 @@ export interface EventSource extends WebhookProvider {
 export function readEvents(source: EventSource, delivery: Delivery, tenant: string | undefined): IncomingEvent[] {
   let bodyHash: string | undefined;
   const hashBody = (): string => (bodyHash ??= sha256(delivery.rawBody));
-  const identified = (
-    id: string,
-    ...identity: unknown[]
-  ): Pick<IncomingEvent, 'key' | 'id' | 'provider' | 'tenant'> => ({
-    key: hashOf([source.name, tenant ?? null, ...identity]),
-    id,
+  const keyOf = (...identity: unknown[]): string => hashOf([source.name, tenant ?? null, ...identity]);
+  const unreadable = (hash: string, cause: string, payloadJson?: string): IncomingEvent => ({
+    key: keyOf('unreadable', hash),
+    id: hash,
+    type: '',
     provider: source.name,
     tenant,
-  });
-  const unreadable = (hash: string, cause: string, payloadJson?: string): IncomingEvent => ({
-    ...identified(hash, 'unreadable', hash),
-    type: '',
     payloadJson,
     outcome: 'unreadable',
     cause,
@@ -38,23 +33,26 @@ export function readEvents(source: EventSource, delivery: Delivery, tenant: stri
     const hashContent = (): string => (payloadJson === undefined ? hashBody() : sha256(payloadJson));
     if (!event.type) return unreadable(hashContent(), 'the event has no type', payloadJson);
 
-    const id = asText(event.id);
-    let identity: ReturnType<typeof identified>;
-    if (event.key) identity = identified(id ?? hashOf(event.key), 'key', ...event.key);
-    else if (id === undefined) identity = identified(hashContent(), 'content', hashContent());
-    else if (event.idUnsigned) identity = identified(id, 'unsigned', id, hashContent());
-    else identity = identified(id, 'id', id);
+    const given = asText(event.id);
+    const id = given ?? (event.key ? hashOf(event.key) : hashContent());
+    let key: string;
+    if (event.key) key = keyOf('key', ...event.key);
+    else if (given === undefined) key = keyOf('content', id);
+    else key = event.idUnsigned ? keyOf('unsigned', id, hashContent()) : keyOf('id', id);
 
     const otherMode = source.livemode !== undefined && event.livemode === !source.livemode;
     return {
-      ...identity,
+      key,
+      id,
       type: String(event.type),
+      provider: source.name,
+      tenant,
       payloadJson,
+      outcome: otherMode ? 'ignored' : undefined,
+      cause: otherMode ? `a ${event.livemode ? 'live' : 'test'} event, and livemode is ${source.livemode}` : undefined,
       createdAt: event.createdAt?.getTime() || undefined,
       objectId: asText(event.objectId),
       reference: asText(event.reference),
-      outcome: otherMode ? 'ignored' : undefined,
-      cause: otherMode ? `a ${event.livemode ? 'live' : 'test'} event, and livemode is ${source.livemode}` : undefined,
     };
   }
 

@@ -195,6 +195,19 @@ describe.each(SERVER_DATABASES)('connections to $name', ({ name, create }) => {
     expect(await app.settled()).toHaveLength(1);
   });
 
+  // As behind a pooler, which hands out a session that has not prepared our statement.
+  test.runIf(name === 'postgres')('storing goes on where prepared statements do not last', async () => {
+    const dataSource = await create();
+    const app = await startApp({ webhooks: { providers: [payments()], dataSource, role: 'receiver' } });
+    await sql(
+      dataSource,
+      "CREATE FUNCTION forget() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN EXECUTE 'DEALLOCATE ALL'; RETURN NULL; END$$",
+      'CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON webhook_inbox_events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION forget()',
+    );
+    for (const n of range(10)) expect(await deliver(app, n)).toBe(200);
+    expect(await app.service.stats()).toMatchObject({ pending: 10 });
+  });
+
   test.runIf(name === 'postgres')('a commit waits for the disk even where synchronous_commit is off', async () => {
     const database = await create();
     const dataSource = { ...database, extra: { options: '-c synchronous_commit=off' } };
