@@ -13,12 +13,9 @@ const { values } = parseArgs({
   },
 });
 const [events, rounds, seed] = [values.events, values.rounds, values.seed].map(Number);
-const SERVERS = {
-  postgres: process.env.TEST_POSTGRES_URL ?? 'postgres://postgres@127.0.0.1:5432/postgres',
-  mysql: process.env.TEST_MYSQL_URL ?? 'mysql://root@127.0.0.1:3306/mysql',
-};
 const isKnown =
-  values.database.every((type) => SERVERS[type]) && values.queue.every((queue) => /^(none|bull|bullmq)$/.test(queue));
+  values.database.every((type) => /^(postgres|mysql)$/.test(type)) &&
+  values.queue.every((queue) => /^(none|bull|bullmq)$/.test(queue));
 if (!isKnown || !(events > 0 && rounds > 0 && seed >= 0)) {
   console.error('Use --events N, --rounds N, --seed N, --database postgres|mysql and --queue none|bull|bullmq.');
   process.exit(2);
@@ -30,7 +27,6 @@ for (const type of values.database) {
     const startedAt = Date.now();
     const { crashes, ...result } = await runScenario({
       type,
-      serverUrl: SERVERS[type],
       queue: queue === 'none' ? undefined : queue,
       redisCommand: process.env.TEST_REDIS_SERVER ?? 'redis-server',
       events,

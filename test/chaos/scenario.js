@@ -1,9 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { DataSource } from 'typeorm';
 import { faultyLink } from '../support/faulty-link.js';
 import { CREATE_LEDGER } from '../support/ledger-process.js';
 import { freePort, redisServer } from '../support/redis-server.js';
+import { scratchDatabase } from '../support/scratch-database.js';
 import { faultsFor } from './faults.js';
 import { Instance } from './instance.js';
 import { seeded } from './random.js';
@@ -24,25 +24,17 @@ function deliveriesFor(events, random) {
 }
 
 /** Delivers events to three instances under faults, and gives what the ledger holds in the end. */
-export async function runScenario({ type, serverUrl, queue, redisCommand, events, rounds, seed, transactional }) {
+export async function runScenario({ type, queue, redisCommand, events, rounds, seed, transactional }) {
   const cleanUps = [];
-  const opened = async (options) => {
-    const source = await new DataSource(options).initialize();
-    cleanUps.push(() => source.destroy());
-    return source;
-  };
   try {
-    const name = `inbox_chaos_${randomBytes(6).toString('hex')}`;
-    const server = await opened({ type, url: serverUrl });
-    await server.query(`CREATE DATABASE ${name}`);
-    cleanUps.push(() => server.query(`DROP DATABASE ${name}${type === 'postgres' ? ' WITH (FORCE)' : ''}`));
-    const url = Object.assign(new URL(serverUrl), { pathname: `/${name}` }).href;
-    const database = await opened({ type, url });
+    const { options, drop } = await scratchDatabase(type);
+    const database = await new DataSource(options).initialize();
+    cleanUps.push(drop, () => database.destroy());
     await database.query(CREATE_LEDGER);
 
     const redis = queue && (await redisServer(redisCommand));
     await redis?.start();
-    const [databaseLink, redisLink] = [await faultyLink(url), redis && (await faultyLink(redis.url))];
+    const [databaseLink, redisLink] = [await faultyLink(options.url), redis && (await faultyLink(redis.url))];
     cleanUps.push(() => (databaseLink.close(), redisLink?.close(), redis?.stop()));
 
     const instances = [];

@@ -1,10 +1,11 @@
-import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DataSource } from 'typeorm';
 import { onTestFinished } from 'vitest';
+import { scratchDatabase } from './scratch-database.js';
 import { setting } from './suites.js';
+
+export { sql } from './scratch-database.js';
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'webhook-inbox-'));
@@ -14,24 +15,10 @@ export function scratchFolder() {
 
 export const sqliteFile = () => ({ type: 'better-sqlite3', database: join(scratchFolder(), 'inbox.sqlite') });
 
-/** Runs statements on a connection of its own, and gives the last one's result. */
-export async function sql(options, ...statements) {
-  const source = await new DataSource(options).initialize();
-  try {
-    let result;
-    for (const statement of statements) result = await source.query(statement);
-    return result;
-  } finally {
-    await source.destroy();
-  }
-}
-
 async function serverDatabase(type) {
-  const server = { type, url: setting(type) };
-  const name = `inbox_test_${randomBytes(6).toString('hex')}`;
-  await sql(server, `CREATE DATABASE ${name}`);
-  onTestFinished(() => sql(server, `DROP DATABASE ${name}${type === 'postgres' ? ' WITH (FORCE)' : ''}`));
-  return { type, url: Object.assign(new URL(server.url), { pathname: `/${name}` }).href };
+  const { options, drop } = await scratchDatabase(type);
+  onTestFinished(drop);
+  return options;
 }
 
 /** `create()` gives the TypeORM options of an empty database, which is dropped when the test ends. */

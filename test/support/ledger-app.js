@@ -6,6 +6,7 @@ import { NestFactory } from '@nestjs/core';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { bezanbecard, OnWebhook, WebhooksModule } from 'nestjs-webhook-inbox';
 import { DataSource } from 'typeorm';
+import { queueModules } from './queue-modules.js';
 
 const { database, secret, port = 0, queue, redisPort, transactional, webhooks } = JSON.parse(process.argv[2]);
 
@@ -30,25 +31,12 @@ class Ledger {
 }
 OnWebhook('payment.*', { transactional })(Ledger.prototype, 'append', {});
 
-async function queueModules() {
-  const redis = { host: '127.0.0.1', port: redisPort };
-  if (queue === 'bull') {
-    const [{ BullModule }, ours] = await Promise.all([import('@nestjs/bull'), import('nestjs-webhook-inbox/bull')]);
-    return [BullModule.forRoot({ redis }), ours.WebhooksBullModule.register()];
-  }
-  if (queue === 'bullmq') {
-    const [{ BullModule }, ours] = await Promise.all([import('@nestjs/bullmq'), import('nestjs-webhook-inbox/bullmq')]);
-    return [BullModule.forRoot({ connection: redis }), ours.WebhooksBullMqModule.register()];
-  }
-  return [];
-}
-
 class AppModule {}
 Module({
   imports: [
     TypeOrmModule.forRoot({ ...database, retryDelay: 200 }),
     WebhooksModule.forRoot({ providers: [bezanbecard({ secret })], ...webhooks }),
-    ...(await queueModules()),
+    ...(await queueModules(queue, redisPort)),
   ],
   providers: [{ provide: Ledger, inject: [DataSource], useFactory: (dataSource) => new Ledger(dataSource) }],
 })(AppModule);

@@ -6,6 +6,8 @@ export const CREATE_LEDGER = 'CREATE TABLE ledger (event_id varchar(64) NOT NULL
 /** Starts `ledger-app.js`. `ready` gives its URL, and rejects if it ends first. */
 export function forkLedgerApp(config) {
   const child = fork(new URL('ledger-app.js', import.meta.url), [JSON.stringify(config)], {
+    // In a process group of its own: one that holds a stopped process gets SIGHUP when its shell ends.
+    detached: true,
     silent: true,
     execArgv: [],
   });

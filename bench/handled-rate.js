@@ -1,0 +1,57 @@
+import { sendLoad } from './load.js';
+import { until } from './stage.js';
+
+const WARM_UP_SECONDS = 3;
+
+const TABLES = {
+  baseline: {
+    done: 'baseline_events WHERE processed_at IS NOT NULL',
+    open: ['baseline_events WHERE processed_at IS NULL'],
+  },
+  inbox: {
+    done: "webhook_inbox_runs WHERE state = 'done'",
+    open: ["webhook_inbox_events WHERE state = 'new'", "webhook_inbox_runs WHERE state = 'pending'"],
+  },
+};
+
+export const drained = (database, receiver = 'inbox') =>
+  until(async () => {
+    for (const open of TABLES[receiver]?.open ?? []) if ((await database.count(open)) > 0) return false;
+    return true;
+  }, 'all is done');
+
+/**
+ * The events marked done while the load lasted, per second. Afterwards it waits for the rest, and checks that the
+ * database and the handler agree with the replies.
+ */
+export async function handledRate(stage, { database, ...config }, { seconds, connections = 64 }) {
+  const receiver = await stage.receiver({ ...config, database });
+  const tables = TABLES[config.receiver];
+  const handled = async () => (await receiver.figures()).handled;
+  const done = () => (tables ? database.count(tables.done) : handled());
+
+  await sendLoad(receiver.url, { seconds: WARM_UP_SECONDS, connections });
+  await drained(database, config.receiver);
+  const [doneBefore, handledBefore] = [await done(), await handled()];
+  const load = await sendLoad(receiver.url, { seconds, connections });
+  const doneInTime = (await done()) - doneBefore;
+  await drained(database, config.receiver);
+
+  const [marked, calls] = [(await done()) - doneBefore, (await handled()) - handledBefore];
+  // wrk does not count the requests that were on their way when it stopped.
+  if (
+    load.refused + load.failed > 0 ||
+    calls !== marked ||
+    marked < load.replies ||
+    marked > load.replies + connections
+  ) {
+    throw new Error(`${config.name}: ${JSON.stringify({ ...load, marked, calls })}\n${receiver.log()}`);
+  }
+  await receiver.stop();
+  return {
+    handled: doneInTime / load.seconds,
+    acknowledged: load.replies / load.seconds,
+    p50Ms: load.p50Ms,
+    p99Ms: load.p99Ms,
+  };
+}

@@ -1,0 +1,13 @@
+/** What an app on the built package imports to use `queue`, which is `bull`, `bullmq` or nothing. */
+export async function queueModules(queue, port) {
+  const redis = { host: '127.0.0.1', port };
+  if (queue === 'bull') {
+    const [{ BullModule }, ours] = await Promise.all([import('@nestjs/bull'), import('nestjs-webhook-inbox/bull')]);
+    return [BullModule.forRoot({ redis }), ours.WebhooksBullModule.register()];
+  }
+  if (queue === 'bullmq') {
+    const [{ BullModule }, ours] = await Promise.all([import('@nestjs/bullmq'), import('nestjs-webhook-inbox/bullmq')]);
+    return [BullModule.forRoot({ connection: redis }), ours.WebhooksBullMqModule.register()];
+  }
+  return [];
+}
