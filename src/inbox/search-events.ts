@@ -2,7 +2,7 @@ import { wildcardPrefix } from '../core/subscription.js';
 import type { WebhookFilter, WebhookStatus } from '../core/webhook-event.js';
 import type { Database } from './database.js';
 import type { EventState, RunState } from './records.js';
-import { refFloor } from './ref.js';
+import { REF_FORM, refFloor } from './ref.js';
 import { all, join, list, raw, type Sql, sql } from './sql.js';
 import { termOf } from './term.js';
 
@@ -76,7 +76,8 @@ function fieldConditions({ ref, provider, tenant, id, type, about }: Search['fil
   const equals = (column: string, text: string): Sql => sql`${raw(column)} = ${termOf(text)}`;
   const lookUps = ['e.event_id', 'e.object_id', 'e.reference'];
   return [
-    ref !== undefined && equals('e.ref', ref),
+    // MySQL refuses to compare that ASCII column with other text.
+    ref !== undefined && equals('e.ref', REF_FORM.test(ref) ? ref : ''),
     provider !== undefined && equals('e.provider', provider),
     tenant !== undefined && (tenant === null ? sql`e.tenant IS NULL` : equals('e.tenant', tenant)),
     id !== undefined && equals('e.event_id', id),

@@ -59,6 +59,7 @@ describe.each(DATABASES)('on $name', ({ create }) => {
     expect(await statuses({ type: 'Payment.*' })).toEqual([]);
     expect(await statuses({ type: 'payment.overpaid', status: 'dead', provider: 'bezanbecard' })).toEqual(['dead']);
     expect(await statuses({ provider: 'irnoti' })).toEqual([]);
+    expect(await statuses({ ref: 'پرداخت' })).toEqual([]);
     expect(await statuses({ since: new Date(1002 * HOUR), until: new Date(1004 * HOUR) })).toEqual(['pending', 'dead']);
     for (const about of ['done', 'pay_done', 'order-7']) expect(await statuses({ about })).toEqual(['done']);
     expect(await app.service.get('bezanbecard', 'DONE')).toBeUndefined();
