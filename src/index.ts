@@ -24,21 +24,25 @@ export type {
 export type { ApiOptions, EventQuery, SenderApi } from './core/sender-api.js';
 export type { Alerts, DeadRun, RefusalStreak, Role } from './core/settings.js';
 export type {
+  RunStatus,
   WebhookAttempt,
   WebhookEvent,
   WebhookFilter,
+  WebhookHeaders,
   WebhookItem,
   WebhookRun,
   WebhookStatus,
 } from './core/webhook-event.js';
 export type { CatchUpCounts, CatchUpOptions, CatchUpResult } from './operations/catch-up-request.js';
 export type { CatchUpGap } from './operations/catch-up-window.js';
+export type { Backlog, StatusCounts } from './inbox/count-events.js';
+export type { RefusalCount } from './inbox/refusals.js';
 export { WebhooksUsageError } from './operations/check-filter.js';
 export type { DiscardOptions, DiscardResult } from './operations/discard.js';
 export type { ReplayOptions, ReplayResult } from './operations/replay.js';
 export type { PruneOptions, PruneResult } from './operations/retention.js';
-export type { StatsOptions, WebhookStats } from './operations/stats.js';
-export { type HealthOptions, WebhooksHealthIndicator } from './operations/webhooks.health.js';
+export type { OrphanedRuns, StatsOptions, WebhookStats } from './operations/stats.js';
+export { type Health, type HealthOptions, WebhooksHealthIndicator } from './operations/webhooks.health.js';
 export { type ListQuery, type WebhookPage, WebhooksService } from './operations/webhooks.service.js';
 export {
   type EndpointRegistration,

@@ -57,39 +57,26 @@ export class Intake {
     const incoming = sender.read(delivery, tenant);
     const headers = this.withoutCredentials(delivery.headers, sender);
     const bodyRef = newRef(receivedAt);
-    const events = incoming.map((each): NewEvent => {
-      const {
-        key,
-        id,
-        type,
-        provider,
-        createdAt,
-        objectId,
-        reference,
-        cause,
-        payloadJson,
-        outcome: state = 'new',
-      } = each;
-      const ref = newRef(receivedAt);
+    const events = incoming.map((each): NewEvent => ({
       // Field by field: a spread is slow enough here to show in a profile.
-      const event = {
-        ref,
-        key,
-        provider,
+      event: {
+        ref: newRef(receivedAt),
+        key: each.key,
+        provider: each.provider,
         tenant,
-        id,
-        type,
-        objectId,
-        reference,
-        state,
-        cause,
-        createdAt,
+        id: each.id,
+        type: each.type,
+        objectId: each.objectId,
+        reference: each.reference,
+        state: each.outcome ?? 'new',
+        cause: each.cause,
+        createdAt: each.createdAt,
         receivedAt,
         bodyRef,
         trace,
-      } as const;
-      return { event, content: { headers, body: delivery.rawBody, payloadJson } };
-    });
+      },
+      content: { headers, body: delivery.rawBody, payloadJson: each.payloadJson },
+    }));
 
     const weight = { rows: events.length, bytes: delivery.rawBody.length };
     const stored = await this.commits.add(events, weight, arrival.limitMs ?? DEFAULT_LIMIT_MS);
