@@ -44,7 +44,7 @@ export async function claimDue(db: Database, claim: StartingClaim): Promise<Clai
   return db.urgent.transaction(async (session) => {
     const rows: RunRow[] = [];
     for (const name of names.toReversed()) {
-      if (rows.length < limit) rows.push(...(await lockRuns(db, session, dueUnder(name), limit - rows.length)));
+      if (rows.length < limit) rows.push(...(await lockRuns(db, session, dueUnder(name), limit - rows.length, 'due')));
     }
     return start(db, session, rows, claim);
   });
@@ -62,19 +62,19 @@ export function claimSerialized(db: Database, claim: StartingClaim): Promise<Cla
       sql`SELECT name FROM ${tables.state} WHERE name IN ${turns} ORDER BY name ${dialect.forUpdate}`,
     );
     const running = await session.select<Pick<RunRow, 'serial_key'>>(sql`
-      SELECT serial_key FROM ${tables.runs} WHERE lease_until IS NOT NULL AND handler IN ${list(names)}
-      ORDER BY lease_until`);
+      SELECT serial_key FROM ${tables.runs} ${dialect.useIndex('lease')}
+      WHERE lease_until IS NOT NULL AND handler IN ${list(names)} ORDER BY lease_until`);
     const held = running.flatMap((run) => run.serial_key ?? []);
 
     const isFree = held.length > 0 && sql`(serial_key IS NULL OR serial_key NOT IN ${list(held)})`;
     const candidates = await session.select<Pick<RunRow, 'id' | 'serial_key'>>(sql`
-      SELECT id, serial_key FROM ${tables.runs} WHERE ${all([isDue, isFree])}
+      SELECT id, serial_key FROM ${tables.runs} ${dialect.useIndex('due')} WHERE ${all([isDue, isFree])}
       ORDER BY due_at LIMIT ${limit * CANDIDATES_PER_KEY}`);
     const choices = new Map<string, Sql | string>();
     for (const { id, serial_key: key } of candidates) {
       if (choices.size === limit) break;
-      const earliest = sql`(SELECT id FROM ${tables.runs} WHERE serial_key = ${key} AND ${isDue}
-        ORDER BY serial_key, sent_at, event_ref LIMIT 1)`;
+      const earliest = sql`(SELECT id FROM ${tables.runs} ${dialect.useIndex('serial')}
+        WHERE serial_key = ${key} AND ${isDue} ORDER BY serial_key, sent_at, event_ref LIMIT 1)`;
       choices.set(key ?? id, key === null ? id : earliest);
     }
     if (choices.size === 0) return start(db, session, [], claim);
@@ -99,7 +99,7 @@ export function claimLost(db: Database, { names, limit, lease }: Claim, except: 
     except.length > 0 && sql`id NOT IN ${list(except)}`,
   ]);
   return db.urgent.transaction(async (session) => {
-    const rows = await lockRuns(db, session, sql`${isLost} ORDER BY lease_until`, limit);
+    const rows = await lockRuns(db, session, sql`${isLost} ORDER BY lease_until`, limit, 'lease');
     if (rows.length === 0) return [];
     await session.execute(sql`
       UPDATE ${tables.runs} SET lease = ${lease.token}, lease_until = ${dialect.now} + ${lease.ms}
@@ -108,8 +108,10 @@ export function claimLost(db: Database, { names, limit, lease }: Claim, except: 
   });
 }
 
-function lockRuns({ tables, dialect }: Database, session: Session, where: Sql, limit: number): Promise<RunRow[]> {
-  return session.select(sql`SELECT * FROM ${tables.runs} WHERE ${where} LIMIT ${limit} ${dialect.skipLocked}`);
+function lockRuns(db: Database, session: Session, where: Sql, limit: number, index?: string): Promise<RunRow[]> {
+  const { tables, dialect } = db;
+  const hint = index ? dialect.useIndex(index) : raw('');
+  return session.select(sql`SELECT * FROM ${tables.runs} ${hint} WHERE ${where} LIMIT ${limit} ${dialect.skipLocked}`);
 }
 
 async function start(db: Database, session: Session, rows: RunRow[], claim: StartingClaim): Promise<Claimed[]> {

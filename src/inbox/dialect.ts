@@ -18,6 +18,8 @@ export interface Dialect {
   readonly now: Sql;
   readonly forUpdate: Sql;
   readonly skipLocked: Sql;
+  /** After a table's name, where the planner would otherwise pass over finished rows that the index cannot leave out. */
+  useIndex(name: string): Sql;
   /** Starts a transaction that sees what others have committed. */
   readonly begin: string;
   readonly placeholder: (position: number) => string;

@@ -13,11 +13,11 @@ export async function lookAhead({ tables, dialect, urgent }: Database, names: re
   const columns = [
     sql`${dialect.now} AS now`,
     sql`(SELECT ref FROM ${tables.events} WHERE state = 'new' ORDER BY state, ref LIMIT 1) AS unrouted`,
-    sql`(SELECT lease_until FROM ${tables.runs} WHERE lease_until IS NOT NULL AND handler IN ${list(['', ...names])}
-      ORDER BY lease_until LIMIT 1) AS lease_end`,
+    sql`(SELECT lease_until FROM ${tables.runs} ${dialect.useIndex('lease')}
+      WHERE lease_until IS NOT NULL AND handler IN ${list(['', ...names])} ORDER BY lease_until LIMIT 1) AS lease_end`,
     ...names.map(
-      (name, index) => sql`(SELECT MIN(due_at) FROM ${tables.runs} WHERE handler = ${name} AND due_at IS NOT NULL)
-        AS ${raw(`due_${index}`)}`,
+      (name, index) => sql`(SELECT due_at FROM ${tables.runs} ${dialect.useIndex('due')}
+        WHERE handler = ${name} AND due_at IS NOT NULL ORDER BY due_at LIMIT 1) AS ${raw(`due_${index}`)}`,
     ),
   ];
   const [row = {}] = await urgent.select<Record<string, string | number | null>>(sql`SELECT ${join(columns)}`);

@@ -16,6 +16,7 @@ const REPEAT_MS = 3_600_000;
 export class WorkerRoster {
   private readonly id = newRef();
   private readonly periodic: Periodic;
+  private orphanCheck?: { names: string; at: number };
   private readonly reportedAt = new Map<string, number>();
 
   constructor(
@@ -43,7 +44,16 @@ export class WorkerRoster {
     await announceWorker(this.db, this.id, this.handlers, this.leaseMs * LIFE_LEASES);
     const workers = await listWorkers(this.db);
     if (workers.some((worker) => !worker.alive)) await forgetGoneWorkers(this.db, this.id);
-    this.checkAgreement(workers.filter((worker) => worker.alive && worker.ageMs > this.leaseMs * LASTING_LEASES));
+    const alive = workers.filter((worker) => worker.alive);
+    this.checkAgreement(alive.filter((worker) => worker.ageMs > this.leaseMs * LASTING_LEASES));
+    await this.checkOrphans(alive);
+  }
+
+  // It reads the whole backlog, so only when the workers' handlers have changed, and otherwise once an hour.
+  private async checkOrphans(alive: readonly WorkerRecord[]): Promise<void> {
+    const names = alive.flatMap((worker) => worker.subscriptions).flatMap((handler) => handler.names);
+    const check = { names: JSON.stringify([...new Set(names)].sort()), at: performance.now() };
+    if (check.names === this.orphanCheck?.names && check.at - this.orphanCheck.at < REPEAT_MS) return;
     for (const { handler, runs } of await findOrphanedRuns(this.db)) {
       this.report(
         `orphaned ${handler}`,
@@ -51,6 +61,7 @@ export class WorkerRoster {
           `formerNames: ['${handler}'] to it; if it is gone for good, discard those events.`,
       );
     }
+    this.orphanCheck = check;
   }
 
   private checkAgreement(lasting: readonly WorkerRecord[]): void {

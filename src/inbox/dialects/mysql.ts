@@ -26,6 +26,7 @@ export const mysql: Dialect = {
   now: raw("(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)"),
   forUpdate: raw('FOR UPDATE'),
   skipLocked: raw('FOR UPDATE SKIP LOCKED'),
+  useIndex: (name) => raw(`FORCE INDEX (by_${name})`),
   begin: 'START TRANSACTION',
   placeholder: () => '?',
   ownOptions: (options) =>

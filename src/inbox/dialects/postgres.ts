@@ -32,6 +32,7 @@ export const postgres: Dialect = {
   now: raw("CAST(date_part('epoch', statement_timestamp()) * 1000 AS bigint)"),
   forUpdate: raw('FOR UPDATE'),
   skipLocked: raw('FOR UPDATE SKIP LOCKED'),
+  useIndex: () => raw(''),
   begin:
     'BEGIN ISOLATION LEVEL READ COMMITTED; ' +
     `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_TRANSACTION_SECONDS}s'`,

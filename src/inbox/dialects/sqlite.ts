@@ -12,6 +12,7 @@ export const sqlite: Dialect = {
   // A transaction has the whole file to itself.
   forUpdate: raw(''),
   skipLocked: raw(''),
+  useIndex: () => raw(''),
   begin: 'BEGIN IMMEDIATE',
   placeholder: () => '?',
   ownOptions: (options) => ({ ...options, enableWAL: false, verbose: undefined }) as DataSourceOptions,
