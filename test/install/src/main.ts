@@ -1,4 +1,4 @@
-import assert from 'node:assert/strict';
+import { strict as assert } from 'node:assert';
 import { NestFactory } from '@nestjs/core';
 import { signDelivery } from 'nestjs-webhook-inbox';
 import { WebhooksDashboardModule } from 'nestjs-webhook-inbox/dashboard';
