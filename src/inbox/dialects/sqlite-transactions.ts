@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { DataSource, type EntitySubscriberInterface } from 'typeorm';
+import { DataSource, type QueryRunner } from 'typeorm';
 import { type AppTransactions, type TransactionalWork, untilAborted, workAndCommit } from '../app-transactions.js';
 import { NO_SCHEMA_CHANGES } from '../connect.js';
 import type { SqliteConnection } from '../connections.js';
@@ -18,25 +18,26 @@ export class SqliteTransactions implements AppTransactions {
   readonly capacity = 1;
   private readonly insideHandler = new AsyncLocalStorage<Promise<unknown>>();
   private open?: Promise<unknown>;
+  private readonly appRunner: QueryRunner;
 
-  // Left to the driver, a write by the app would block the event loop that the open transaction needs to end.
-  private readonly holdBackWrites: EntitySubscriberInterface = {
-    beforeQuery: async ({ query }) => {
+  private constructor(
+    app: DataSource,
+    private readonly twin: DataSource,
+    private readonly db: Database,
+  ) {
+    // On the app's one query runner, because TypeORM 0.3 does not wait for a subscriber's beforeQuery.
+    const runner = (this.appRunner = app.driver.createQueryRunner('master'));
+    const send = runner.query.bind(runner) as (query: string, ...rest: unknown[]) => Promise<unknown>;
+    runner.query = (async (query: string, ...rest: unknown[]) => {
+      // Left to the driver, a write by the app would block the event loop that the open transaction needs to end.
       while (this.open && !ONLY_READS.test(query)) {
         if (this.insideHandler.getStore() === this.open) {
           throw new Error('On SQLite a transactional handler must write through context.manager only.');
         }
         await this.open;
       }
-    },
-  };
-
-  private constructor(
-    private readonly app: DataSource,
-    private readonly twin: DataSource,
-    private readonly db: Database,
-  ) {
-    app.subscribers.push(this.holdBackWrites);
+      return send(query, ...rest);
+    }) as QueryRunner['query'];
   }
 
   static async open(app: DataSource, db: Database): Promise<SqliteTransactions> {
@@ -65,7 +66,7 @@ export class SqliteTransactions implements AppTransactions {
   }
 
   async close(): Promise<void> {
-    this.app.subscribers.splice(this.app.subscribers.indexOf(this.holdBackWrites), 1);
+    Reflect.deleteProperty(this.appRunner, 'query');
     await this.twin.destroy();
   }
 
