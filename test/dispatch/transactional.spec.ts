@@ -207,6 +207,7 @@ describe('on SQLite, with its one writer', () => {
     const app = await start(sqliteFile(), () => app.entries.save({ note: 'beside the transaction' }));
     await deliver(app, 'A');
     expect((await app.settled())[0].runs[0].history[0].error).toContain('must write through context.manager only');
+    expect(app.app.get(DataSource).createQueryRunner().isTransactionActive).toBe(false);
     await app.entries.save({ note: 'later' });
     expect(await app.notes()).toEqual(['later']);
   });

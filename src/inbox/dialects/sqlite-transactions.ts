@@ -8,6 +8,7 @@ import type { Database } from '../database.js';
 import { HandlerTransaction } from '../handler-transaction.js';
 
 const BUSY_RETRY_MS = 10;
+const BRACKETS = /^(BEGIN TRANSACTION|SAVEPOINT|RELEASE|ROLLBACK|COMMIT)\b/;
 const ONLY_READS = /^\s*(SELECT|PRAGMA|EXPLAIN)\b/i;
 
 /**
@@ -32,6 +33,8 @@ export class SqliteTransactions implements AppTransactions {
       // Left to the driver, a write by the app would block the event loop that the open transaction needs to end.
       while (this.open && !ONLY_READS.test(query)) {
         if (this.insideHandler.getStore() === this.open) {
+          // These take no lock, and refusing them would leave TypeORM believing that a transaction is open.
+          if (BRACKETS.test(query)) break;
           throw new Error('On SQLite a transactional handler must write through context.manager only.');
         }
         await this.open;
