@@ -1,7 +1,10 @@
+import { setTimeout } from 'node:timers/promises';
 import { sendLoad } from './load.js';
 import { until } from './stage.js';
 
 const WARM_UP_SECONDS = 3;
+/** The warm-up's last requests are in no table yet when wrk ends. */
+const LAST_REQUESTS_MS = 250;
 
 const TABLES = {
   baseline: {
@@ -31,6 +34,7 @@ export async function handledRate(stage, { database, ...config }, { seconds, con
   const done = () => (tables ? database.count(tables.done) : handled());
 
   await sendLoad(receiver.url, { seconds: WARM_UP_SECONDS, connections });
+  await setTimeout(LAST_REQUESTS_MS);
   await drained(database, config.receiver);
   const [doneBefore, handledBefore] = [await done(), await handled()];
   const load = await sendLoad(receiver.url, { seconds, connections });

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { eventTemplate, newId, sign } from './events.js';
 
 const SCRIPT = fileURLToPath(new URL('send.lua', import.meta.url));
-const MOST_PER_SECOND = 20_000;
+const MOST_PER_SECOND = 15_000;
 
 /** Signs distinct 1 KB events, then has wrk send them from a process of its own. */
 export async function sendLoad(url, { seconds, connections = 64, secret }) {
