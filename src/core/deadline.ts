@@ -28,6 +28,8 @@ export function untilAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<
     const abort = (): void => reject(signal.reason as Error);
     if (signal.aborted) abort();
     signal.addEventListener('abort', abort, { once: true });
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    const stop = (): void => signal.removeEventListener('abort', abort);
+    work.then(resolve, reject);
+    work.then(stop, stop);
   });
 }

@@ -26,10 +26,6 @@ export class Dispatcher {
 
   constructor(private readonly tools: PollingWorkerTools) {}
 
-  get isRunningHandlers(): boolean {
-    return this.working?.worker.isRunningHandlers ?? false;
-  }
-
   /** Must be called before `start`. */
   useQueue(queue: WorkQueue): void {
     if (this.relay) throw new WebhooksConfigError('imports', 'has two queue modules', 'Keep one of them.');

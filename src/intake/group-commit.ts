@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DeadlineError } from '../core/deadline.js';
 
 const COMMITS_AT_ONCE = 2;
@@ -8,9 +7,6 @@ const MAX_BATCH_ROWS = 500;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 const MAX_WAITING = 10_000;
 const MAX_WAITING_BYTES = 128 * 1024 * 1024;
-/** An idle turn takes microseconds, so these cost time only while handlers have work for the thread. */
-const TURNS_PER_REPLY = 16;
-const MAX_SPREAD_MS = 50;
 
 export interface Weight {
   readonly rows: number;
@@ -36,7 +32,6 @@ export class GroupCommit<Item, Result> {
   constructor(
     private readonly commit: (items: readonly Item[]) => Promise<readonly Result[]>,
     private readonly mayBeOneItem: (error: unknown) => boolean,
-    private readonly othersNeedTurns: () => boolean,
   ) {}
 
   /** After a rejection the item may or may not be committed. */
@@ -97,8 +92,7 @@ export class GroupCommit<Item, Result> {
     if (batch.length === 0) return;
     try {
       const results = await this.commit(batch.map((entry) => entry.item));
-      for (const entry of batch) clearTimeout(entry.timer);
-      return await this.answer(batch, results);
+      batch.forEach((entry, index) => entry.resolve(results[index] as Result));
     } catch (error) {
       if (batch.length > 1 && this.mayBeOneItem(error)) {
         const half = batch.length >> 1;
@@ -107,18 +101,5 @@ export class GroupCommit<Item, Result> {
       } else for (const entry of batch) entry.reject(error);
     }
     for (const entry of batch) clearTimeout(entry.timer);
-  }
-
-  /**
-   * Replies that go out together bring their senders' next requests together, which makes one long turn of the event
-   * loop. A handler needs a turn for each of its queries, so while any is running, replies go out some turns apart.
-   */
-  private async answer(batch: readonly Entry<Item, Result>[], results: readonly Result[]): Promise<void> {
-    const endsAt = performance.now() + MAX_SPREAD_MS;
-    const mayWait = (): boolean => this.othersNeedTurns() && performance.now() < endsAt;
-    for (const [index, entry] of batch.entries()) {
-      for (let turn = 0; index > 0 && turn < TURNS_PER_REPLY && mayWait(); turn++) await nextTurn();
-      entry.resolve(results[index] as Result);
-    }
   }
 }

@@ -63,7 +63,6 @@ export class Intake {
     (deliveries) => this.commit(deliveries),
     // TypeORM wraps the errors of statements, and not those of connecting.
     (error) => (error as Error).name === 'QueryFailedError',
-    () => this.tools.dispatcher.isRunningHandlers,
   );
 
   constructor(private readonly tools: IntakeTools) {}

@@ -98,8 +98,8 @@ export class HandlerTransaction {
         );
       }
       if (guarded) this.connection.guard(statement);
-      await this.open();
-      const result = await this.connection.send(statement, guarded);
+      if (!this.isOpen) await this.open();
+      const result = await this.connection.send(statement);
       if (caller.reads) return result;
       if (caller.outside) this.nesting.top.kept.push(statement);
       else this.nesting.noteWrite(caller.level);
@@ -149,7 +149,7 @@ export class HandlerTransaction {
       if (connection.isUsed) await connection.flush();
       for (const statement of ofOutsideTransaction ? [] : kept) {
         connection.guard(statement);
-        await connection.send(statement, true);
+        await connection.send(statement);
         nesting.top.kept.push(statement);
       }
     });

@@ -40,10 +40,6 @@ export class RunExecutor {
 
   constructor(private readonly tools: RunExecutorTools) {}
 
-  get isRunning(): boolean {
-    return this.attempts.size > 0;
-  }
-
   /** Resolves when the run's slot can be given to another. Never rejects. */
   execute(job: Job): Promise<void> {
     return this.bootContext.run(() => this.attempt(job));

@@ -113,10 +113,6 @@ export class Worker {
     return this.hasSwept && !isClaiming && router.isIdle && slots.isIdle && recorder.isIdle;
   }
 
-  get isRunningHandlers(): boolean {
-    return this.executor.isRunning;
-  }
-
   /** How many attempts it has started. */
   get attempts(): number {
     return this.executor.started;

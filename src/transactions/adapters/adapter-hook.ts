@@ -97,7 +97,7 @@ export class AdapterHook implements OrmHook {
 
   remove(): void {
     this.patches.restore();
-    this.scopes.close();
+    this.scopes.stop();
   }
 
   private nestInOurs<T>(

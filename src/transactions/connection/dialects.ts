@@ -14,7 +14,7 @@ export interface BeginTerms {
 }
 
 /** Advisory locks that belong to the session, and so would be released before the writes that they guard commit. */
-interface SessionLocks {
+export interface SessionLocks {
   readonly usedIn: RegExp;
   /** A statement that only unlocks, and its replacement that takes the same lock once more. */
   readonly pin: readonly [unlocking: RegExp, locking: string];
@@ -57,11 +57,11 @@ const postgres: TransactionDialect = {
   begin: ({ isolation, idleMs, tag }) => [
     isolation ? `BEGIN ISOLATION LEVEL ${isolation}` : 'BEGIN',
     // The done mark may go to another server, and must not outlive this commit.
-    `SELECT set_config('idle_in_transaction_session_timeout', '${idleMs}', true), pg_advisory_xact_lock(${tag}), ` +
-      "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END",
+    `SELECT concat(set_config('idle_in_transaction_session_timeout', '${idleMs}', true), pg_advisory_xact_lock(${tag}), ` +
+      "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END)",
   ],
   // COMMIT alone reports no error when it rolls back a failed transaction.
-  commit: ['SELECT 1', 'COMMIT'],
+  commit: ['SAVEPOINT webhook_inbox_end', 'COMMIT'],
   reset: [],
   findBatching: () => Promise.resolve((statements) => statements.join('; ')),
   needsGuard: true,

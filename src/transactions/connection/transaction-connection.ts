@@ -7,6 +7,7 @@ import { newRef } from '../../inbox/rows/ref.js';
 import type { AppDatabase, Prepared } from '../app-database.js';
 import { type Isolation, isStricter } from '../isolation.js';
 import type { Earlier, OnceKey } from '../receipts.js';
+import type { SessionLocks } from './dialects.js';
 import type { Loan } from './lender.js';
 
 const GUARD = 'webhook_inbox_guard';
@@ -51,7 +52,9 @@ export class TransactionConnection {
   private isolation?: Isolation | undefined;
   private queued: string[] = [];
   private last: Promise<unknown> = Promise.resolve();
-  private unfinished = 0;
+  /** The means to stop the wait of each caller whose work has not ended. */
+  private readonly unfinished = new Set<(reason: unknown) => void>();
+  private isGuarded = false;
   private usesSessionLocks = false;
   private heartbeat?: NodeJS.Timeout;
   isOpen = false;
@@ -107,24 +110,26 @@ export class TransactionConnection {
   }
 
   /** Lets a failure of the next statement undo that one alone. Called before `open`, it shares the round trip of BEGIN. */
-  guard(statement: Statement): void {
-    if (this.needsGuard(statement)) this.queue(`SAVEPOINT ${GUARD}`);
+  guard([, , , call]: Statement): void {
+    this.isGuarded = this.app.transactionDialect.needsGuard || call?.isCompound === true;
+    if (this.isGuarded) this.queue(`SAVEPOINT ${GUARD}`);
   }
 
-  /** `guarded` says that `guard` was called for it. It throws `TransactionLost` if a failure undid more than itself. */
-  send(statement: Statement, guarded: boolean): Promise<unknown> {
-    const [, , , call] = statement;
-    const needsGuard = guarded && this.needsGuard(statement);
+  /** Throws `TransactionLost` if a failure undid more than the statement itself. */
+  send(statement: Statement): Promise<unknown> {
+    const [text, , , call] = statement;
+    const { isGuarded } = this;
+    this.isGuarded = false;
     return this.inOrder(async () => {
-      await this.sendQueued();
+      if (this.queued.length > 0) await this.sendQueued();
       this.isUsed = true;
       try {
-        await this.keepSessionLock(statement);
+        if (this.app.transactionDialect.sessionLocks?.usedIn.test(text)) await this.keepSessionLock(statement);
         const result = await this.query(...statement);
-        if (needsGuard) this.queue(`RELEASE SAVEPOINT ${GUARD}`);
+        if (isGuarded) this.queue(`RELEASE SAVEPOINT ${GUARD}`);
         return result;
       } catch (error) {
-        const goesOn = await this.recover(call?.driverErrorOf?.(error) ?? error, needsGuard);
+        const goesOn = await this.recover(call?.driverErrorOf?.(error) ?? error, isGuarded);
         if (!goesOn) throw new TransactionLost(messageOf(error), { cause: error });
         throw error;
       }
@@ -148,6 +153,7 @@ export class TransactionConnection {
    */
   async rollBack(reason: Error, afterwards: readonly Statement[] = []): Promise<boolean> {
     this.ending.abort(reason);
+    for (const stopWaiting of this.unfinished) stopWaiting(reason);
     const isIdle = await endsWithin(STATEMENT_END_MS, this.last);
     const loan = this.detach();
     if (!loan) return false;
@@ -168,10 +174,6 @@ export class TransactionConnection {
 
   private get rollback(): string[] {
     return ['ROLLBACK', ...this.app.transactionDialect.reset];
-  }
-
-  private needsGuard([, , , call]: Statement): boolean {
-    return this.app.transactionDialect.needsGuard || call?.isCompound === true;
   }
 
   private async begin(isolation: Isolation | undefined): Promise<Earlier | undefined> {
@@ -202,7 +204,7 @@ export class TransactionConnection {
     this.loan = loan;
     // Keeps the server from taking a handler that works without the database for a frozen one.
     const beat = (): void => {
-      if (this.unfinished === 0) this.inOrder(() => this.query('SELECT 1')).catch(() => {});
+      if (this.unfinished.size === 0) this.inOrder(() => this.query('SELECT 1')).catch(() => {});
     };
     this.heartbeat = setInterval(beat, this.app.idleMs / 3).unref();
   }
@@ -253,10 +255,8 @@ export class TransactionConnection {
 
   /** Takes a lock a second time before the app unlocks it, so that it is held until the transaction has ended. */
   private async keepSessionLock([text, parameters]: Statement): Promise<void> {
-    const { sessionLocks } = this.app.transactionDialect;
-    if (!sessionLocks?.usedIn.test(text)) return;
     this.usesSessionLocks = true;
-    const [unlocking, locking] = sessionLocks.pin;
+    const [unlocking, locking] = (this.app.transactionDialect.sessionLocks as SessionLocks).pin;
     if (unlocking.test(text)) await this.query(text.replace(unlocking, locking), parameters);
   }
 
@@ -291,9 +291,16 @@ export class TransactionConnection {
 
   // The caller stops waiting when the transaction ends, because a closed connection may never answer.
   private inOrder<T>(work: () => Promise<T>): Promise<T> {
-    this.unfinished++;
-    const result = this.last.then(work).finally(() => this.unfinished--);
-    this.last = result.catch(() => {});
-    return untilAborted(this.ending.signal, result);
+    return new Promise((resolve, reject) => {
+      this.ending.signal.throwIfAborted();
+      this.unfinished.add(reject);
+      const end =
+        <Value>(settle: (value: Value) => void) =>
+        (value: Value): void => {
+          this.unfinished.delete(reject);
+          settle(value);
+        };
+      this.last = this.last.then(work).then(end(resolve), end(reject));
+    });
   }
 }

@@ -77,7 +77,7 @@ export class DataSourceHook implements OrmHook {
 
   remove(): void {
     this.patches.restore();
-    this.scopes.close();
+    this.scopes.stop();
   }
 
   /** Stops the boot unless TypeORM's ways in are joined. It uses a failed transaction, which sends nothing. */
