@@ -46,6 +46,16 @@ async function makeBacklog(dataSource, options, backlog, { after = async (_app) 
   await receiver.close();
 }
 
+/** Leaves the due runs as retries that are due in a day. */
+const postpone = (dataSource) =>
+  sql(dataSource, 'UPDATE webhook_inbox_runs SET due_at = due_at + 86400000, attempts = 1 WHERE due_at IS NOT NULL');
+
+/** So that a look-up of some ids never reads all rows. */
+async function planAsForLargeTables(dataSource) {
+  if (dataSource.type !== 'postgres') return;
+  await sql(dataSource, `ALTER DATABASE ${new URL(dataSource.url).pathname.slice(1)} SET random_page_cost = 0.5`);
+}
+
 describe.each(DATABASES)('on $name', ({ create }) => {
   test('runs of other keys go on at once behind a long line under one key', async () => {
     const dataSource = await create();
@@ -80,12 +90,7 @@ describe.each(SERVER_DATABASES)('on $name', ({ create, name }) => {
         await makeBacklog(dataSource, options, [items('due', 4000, fields)], {
           after: (app) => prepare(app, dataSource),
         });
-        // As in a large table, so that a look-up of some ids never reads all rows.
-        if (name === 'postgres')
-          await sql(
-            dataSource,
-            `ALTER DATABASE ${new URL(dataSource.url).pathname.slice(1)} SET random_page_cost = 0.5`,
-          );
+        await planAsForLargeTables(dataSource);
         const before = await rowsRead(dataSource);
         const { ids, reached, Handler } = counting(runs, options);
         const app = await start(dataSource, [Handler]);
@@ -96,6 +101,23 @@ describe.each(SERVER_DATABASES)('on $name', ({ create, name }) => {
         expect(perRun).toBeLessThan(each);
       },
     );
+
+    test.each([
+      ['retryNow', { provider: 'lists' }, { runs: 4000 }],
+      ['discard', { status: 'pending' }, { events: 4000 }],
+    ])('%s(%j) reads a few rows for each run of a long backlog', async (action, filter, result) => {
+      const dataSource = await create();
+      await makeBacklog(dataSource, {}, [items('later', 4000)], { after: (app) => prepare(app, dataSource) });
+      await postpone(dataSource);
+      await planAsForLargeTables(dataSource);
+      const before = await rowsRead(dataSource);
+      const receiver = await start(dataSource, [counting(0).Handler], { role: 'receiver' });
+      expect(await receiver.service[action](filter)).toEqual(result);
+      await receiver.close();
+      const perRun = ((await rowsRead(dataSource)) - before) / 4000;
+      expect(perRun).toBeGreaterThan(1);
+      expect(perRun).toBeLessThan(20);
+    });
   });
 
   test("a batch's body is not read back for each claim", async () => {

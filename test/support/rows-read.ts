@@ -8,7 +8,8 @@ const OTHERS = {
 };
 
 const COUNT = {
-  postgres: `SELECT SUM(seq_tup_read + COALESCE(idx_tup_fetch, 0)) AS n FROM pg_stat_user_tables`,
+  postgres: `SELECT (SELECT SUM(seq_tup_read) FROM pg_stat_user_tables) +
+    (SELECT SUM(idx_tup_read) FROM pg_stat_user_indexes) AS n`,
   mysql: 'SELECT SUM(rows_read) AS n FROM information_schema.table_statistics WHERE table_schema = DATABASE()',
 };
 
