@@ -3,7 +3,7 @@ import { type Middleware, receive } from './receive.js';
 import type { Responder } from './responder.js';
 import type { RouteMatcher } from './route-matcher.js';
 import type { AppRoute } from './route-paths.js';
-import { shareShape } from './share-shape.js';
+import { shareShapes } from './share-shape.js';
 import { PROVIDER_NAME } from './signature.guard.js';
 
 interface Route {
@@ -28,8 +28,7 @@ export function installOnExpress(express: Express, matcher: RouteMatcher, respon
   express.use((request, response, next) => {
     const match = matcher.match(request, response);
     if (!match) return next();
-    shareShape(request);
-    shareShape(response);
+    shareShapes(request, response);
     if (match.alias) request.url = match.alias.mainUrl;
     receive(request, response, match, responder, next);
   });

@@ -1,12 +1,16 @@
-const [FIRST, SECOND] = [Symbol('first'), Symbol('second')];
+import type { IncomingMessage, ServerResponse } from 'node:http';
 
 /**
- * Express swaps the prototype of each request and response, after which V8 gives each a shape of its own, and no inline
- * cache ever hits. Deleting a property that is not the last turns the object into a dictionary, and those share a shape.
+ * Express swaps the prototype of each request and response, after which V8 makes new shapes for each, and no inline
+ * cache ever hits. An object that has had a property deleted is a dictionary, and those share one shape.
  */
-export function shareShape(object: object): void {
-  const properties = object as Record<symbol, unknown>;
-  properties[FIRST] = properties[SECOND] = undefined;
-  delete properties[SECOND];
-  delete properties[FIRST];
+export function shareShapes(request: IncomingMessage, response: ServerResponse): void {
+  reinsert(request, 'method');
+  reinsert(response, 'sendDate');
+}
+
+function reinsert<Owner>(owner: Owner, key: keyof Owner): void {
+  const value = owner[key];
+  delete owner[key];
+  owner[key] = value;
 }

@@ -13,7 +13,7 @@ export class RunCosts {
   private readonly costs = new Map<Handler, number>();
   private ended: Handler[] = [];
   private running = 0;
-  private beat?: NodeJS.Timeout;
+  /** Infinity while no timer is set. */
   private beatDueAt = Infinity;
   private wasBlocked = false;
 
@@ -37,7 +37,7 @@ export class RunCosts {
   /** `run` must not reject. */
   async watch(handler: Handler, run: () => Promise<void>): Promise<void> {
     this.running++;
-    if (!this.beat) this.setBeat();
+    if (this.beatDueAt === Infinity) this.setBeat();
     await run();
     this.running--;
     this.ended.push(handler);
@@ -45,7 +45,7 @@ export class RunCosts {
 
   private setBeat(): void {
     this.beatDueAt = performance.now() + BEAT_MS;
-    this.beat = setTimeout(() => this.measure(performance.now() - this.beatDueAt), BEAT_MS).unref();
+    setTimeout(() => this.measure(performance.now() - this.beatDueAt), BEAT_MS).unref();
   }
 
   private measure(lateMs: number): void {
@@ -53,7 +53,7 @@ export class RunCosts {
     for (const handler of new Set(this.ended)) this.costs.set(handler, cost);
     this.wasBlocked ||= lateMs >= BLOCKED_MS;
     this.ended = [];
-    this.beat = undefined;
+    this.beatDueAt = Infinity;
     if (this.running > 0) this.setBeat();
   }
 }

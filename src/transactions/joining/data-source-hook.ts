@@ -1,4 +1,4 @@
-import type { DataSource, QueryRunner, ReplicationMode } from 'typeorm';
+import type { DataSource, EntityManager, QueryRunner, ReplicationMode } from 'typeorm';
 import { WebhooksConfigError } from '../../core/errors.js';
 import type { Log } from '../../core/log.js';
 import type { Settings } from '../../core/settings.js';
@@ -14,6 +14,20 @@ import { TypeormDatabase } from './typeorm-database.js';
 import { UnjoinedRunner } from './unjoined-runner.js';
 
 type Send = (...statement: Statement) => Promise<unknown>;
+
+/** Most handlers never ask for `context.manager`. */
+class LazyHandles implements Handles {
+  joined?: JoinedRunner;
+
+  constructor(
+    private readonly transaction: HandlerTransaction,
+    private readonly scopes: Scopes,
+  ) {}
+
+  get manager(): EntityManager {
+    return (this.joined ??= new JoinedRunner(this.transaction, this.scopes, 'context')).runner.manager;
+  }
+}
 
 /**
  * Makes the app's code join the transaction that it runs in. Every way into TypeORM that has no query runner of its own
@@ -46,14 +60,9 @@ export class DataSourceHook implements OrmHook {
   }
 
   async enter(transaction: HandlerTransaction, work: (handles: Handles) => Promise<void>): Promise<void> {
-    const { scopes } = this;
-    let context: JoinedRunner | undefined;
-    await work({
-      get manager() {
-        return (context ??= new JoinedRunner(transaction, scopes, 'context')).runner.manager;
-      },
-    });
-    await context?.announceCommit();
+    const handles = new LazyHandles(transaction, this.scopes);
+    await work(handles);
+    if (handles.joined) await handles.joined.announceCommit();
   }
 
   leave<T>(work: () => Promise<T>): Promise<T> {

@@ -24,8 +24,26 @@ export type RunnerKind = 'context' | 'select' | 'plain';
 
 type Transact = (...args: unknown[]) => Promise<unknown>;
 
+const JOINED = Symbol('joined');
+
+// Shared by all runners: V8 keeps an object's own getters, and all that they close over, until a full collection.
+function accessor(read: (joined: JoinedRunner) => unknown): PropertyDescriptor {
+  return {
+    get(this: { [JOINED]: JoinedRunner }) {
+      return read(this[JOINED]);
+    },
+  };
+}
+
 /** A TypeORM query runner whose statements go into a handler's transaction, and whose transactions are savepoints. */
 export class JoinedRunner {
+  private static readonly accessors = {
+    isTransactionActive: accessor((joined) => joined.isTransactionActive),
+    // TypeORM reads these just before it calls the app's code in a transaction: a callback, listener or subscriber.
+    manager: { ...accessor((joined) => (joined.enter(), joined.manager)), set: (): void => {} },
+    broadcaster: accessor((joined) => (joined.enter(), joined.broadcaster)),
+  };
+
   readonly runner: QueryRunner;
   private readonly app: TypeormDatabase;
   private readonly broadcaster: QueryRunner['broadcaster'];
@@ -44,13 +62,8 @@ export class JoinedRunner {
     this.app = transaction.app as TypeormDatabase;
     const runner = this.app.createFreshRunner();
     this.broadcaster = runner.broadcaster;
-    Object.defineProperties(runner, {
-      isTransactionActive: { get: () => this.isTransactionActive },
-      // TypeORM reads these just before it calls the app's code in a transaction: a callback, listener or subscriber.
-      manager: { get: () => (this.enter(), this.manager), set: () => {} },
-      broadcaster: { get: () => (this.enter(), this.broadcaster) },
-    });
-    this.runner = Object.assign(runner, {
+    this.runner = Object.assign(Object.defineProperties(runner, JoinedRunner.accessors), {
+      [JOINED]: this,
       connect: () => this.connect(),
       query: (...statement: Statement) => this.query(statement),
       stream: (text: string, parameters?: unknown, onEnd?: () => void) => this.stream([text, parameters], onEnd),
