@@ -32,8 +32,8 @@ export const drained = (database, receiver = 'inbox') =>
   }, 'all is done');
 
 /**
- * The events marked done while the load lasted, per second, and overall until the last is. Afterwards it waits for the rest, and checks that the
- * database and the handler agree with the replies.
+ * The events of a load, per second until the last of them is marked done, and how many were while it lasted. It checks
+ * that the database and the handler agree with the replies.
  */
 export async function handledRate(stage, { database, ...config }, { seconds, connections = 64 }) {
   const receiver = await stage.receiver({ ...config, database });
@@ -66,8 +66,8 @@ export async function handledRate(stage, { database, ...config }, { seconds, con
   }
   await receiver.stop();
   return {
-    handled: doneInTime / load.seconds,
-    overall: marked / allSeconds,
+    handled: marked / allSeconds,
+    duringLoad: doneInTime / load.seconds,
     acknowledged: load.replies / load.seconds,
     p50Ms: load.p50Ms,
     p99Ms: load.p99Ms,

@@ -28,6 +28,11 @@ export async function sendLoad(url, { seconds, connections = 64, secret }) {
   }
 }
 
+export function sendOne(url) {
+  const body = eventTemplate().replaceAll('@ID@', newId());
+  return fetch(url, { method: 'POST', headers: { 'stripe-signature': sign(body) }, body });
+}
+
 /** GET requests answered per second. */
 export async function requestRate(url, { seconds }) {
   const { stdout } = await promisify(execFile)('wrk', ['-t1', '-c64', `-d${seconds}s`, url]);

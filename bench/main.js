@@ -35,7 +35,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     runs: { type: 'string', default: '3' },
-    seconds: { type: 'string', default: '3' },
+    seconds: { type: 'string', default: '6' },
     only: { type: 'string', default: '' },
   },
 });
@@ -43,7 +43,7 @@ const names = positionals.length > 0 ? positionals : Object.keys(MEASURES);
 const options = { runs: Number(values.runs), seconds: Number(values.seconds), only: new RegExp(values.only) };
 if (!names.every((name) => Object.hasOwn(MEASURES, name)) || !(options.runs >= 1 && options.seconds >= 1)) {
   console.error(
-    `Usage: npm run bench -- [${Object.keys(MEASURES).join('] [')}] [--runs 3] [--seconds 3] [--only regex]`,
+    `Usage: npm run bench -- [${Object.keys(MEASURES).join('] [')}] [--runs 3] [--seconds 6] [--only regex]`,
   );
   process.exit(2);
 }

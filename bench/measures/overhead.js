@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { faultyLink } from '../../test/support/faulty-link.js';
-import { eventTemplate, newId, sign } from '../events.js';
-import { sendLoad } from '../load.js';
+import { sendLoad, sendOne } from '../load.js';
 import { onStage } from '../stage.js';
 
 const IDLE_SECONDS = 35;
@@ -55,11 +54,7 @@ export const outage = () =>
         const receiver = await stage.receiver({ receiver: 'inbox', database: { options: { type, url: link.url } } });
         link[fault]();
         const start = performance.now();
-        const send = (body) =>
-          fetch(receiver.url, { method: 'POST', headers: { 'stripe-signature': sign(body) }, body });
-        const replies = await Promise.all(
-          Array.from({ length: 64 }, () => send(eventTemplate().replaceAll('@ID@', newId()))),
-        );
+        const replies = await Promise.all(Array.from({ length: 64 }, () => sendOne(receiver.url)));
         const statuses = [...new Set(replies.map((reply) => reply.status))].join();
         rows.push({ name: `${type} ${fault}`, statuses, slowestMs: performance.now() - start });
         await receiver.stop();

@@ -1,6 +1,9 @@
 import { drained, handledRate } from '../handled-rate.js';
-import { requestRate, sendLoad } from '../load.js';
-import { interleaved, onStage } from '../stage.js';
+import { requestRate, sendLoad, sendOne } from '../load.js';
+import { interleaved, onStage, until } from '../stage.js';
+
+const HOUR_MS = 3_600_000;
+const RUNNING = 'webhook_inbox_runs WHERE lease IS NOT NULL';
 
 const ours = ['postgres', 'mysql', 'sqlite'].flatMap((type) =>
   [undefined, 'bull', 'bullmq'].flatMap((queue) =>
@@ -63,23 +66,25 @@ export async function exactlyOnce(options) {
   return rows;
 }
 
-/** A route of the app that does nothing, once handlers have run, against the same app without the module. */
+/** A route of the app that does nothing, after handlers and during one, against the same app without the module. */
 export async function otherRoutes({ runs, seconds }) {
   const cases = ['express', 'fastify'].flatMap((adapter) => [
     { name: `${adapter} without`, adapter, webhooks: false },
-    { name: `${adapter} with`, adapter, inserts: true },
+    { name: `${adapter} after handlers`, adapter, inserts: true },
+    { name: `${adapter} during a handler`, adapter, waitMs: HOUR_MS, webhooks: { timeoutMs: HOUR_MS } },
   ]);
   const medians = await interleaved(runs, cases, (each) =>
     onStage(async (stage) => {
       const database = await stage.database('postgres');
       const { url } = await stage.receiver({ ...each, receiver: 'inbox', database });
       if (each.inserts) await sendLoad(url, { seconds: 1 }).then(() => drained(database));
+      if (each.waitMs) await sendOne(url).then(() => until(() => database.count(RUNNING), 'the handler runs'));
       const hello = new URL('/hello', url).href;
-      await requestRate(hello, { seconds: 2 });
+      await requestRate(hello, { seconds: 3 });
       return { perSecond: await requestRate(hello, { seconds }) };
     }),
   );
-  const without = (index) => medians[index - (index % 2)];
+  const without = (index) => medians[index - (index % 3)];
   return cases.map(({ name }, index) => ({
     name,
     ...medians[index],
