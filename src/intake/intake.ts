@@ -145,7 +145,7 @@ export class Intake {
     } else if (outcome === 'ignored') {
       const why = tooOld
         ? `${tooOld}. If it is not, replay it with force`
-        : `${cause}. Set the provider's livemode option to run it`;
+        : `${cause}. To run it, replay it with force`;
       log.limited(
         `${tooOld ? 'too old' : 'ignored'} ${provider}`,
         'warn',

@@ -13,6 +13,7 @@ import {
   alreadyStored,
   checkAllowed,
   type Finding,
+  notFound,
   type NotRun,
   type Outcome,
   refuseUnlessAllowed,
@@ -82,7 +83,8 @@ export async function deliverWebhook(
       // Where ids are not signed, an earlier event can have this one's id.
       const fresh = stored.filter(({ ref }) => !before.has(ref));
       events.push(...(fresh.length > 0 ? fresh : stored));
-      if (fresh.length === 0) findings.push(alreadyStored(filter));
+      if (fresh.length > 0) continue;
+      findings.push(stored.length === 0 && sender.definition.fetchBody ? notFound(filter) : alreadyStored(filter));
     }
     if (events.length === 0 && isHandshake(sender, reply)) return { ...reply, outcome: 'handshake', events, runs: {} };
     if (findings.length === 0) findings.push(...whyNoneRan(events), ...(await skips(events, overlap, skippedKeys())));

@@ -32,6 +32,14 @@ export function alreadyStored({ provider, id }: Pick<WebhookItem, 'provider' | '
   return { reason: 'duplicate', problem: `Nothing runs for ${provider} ${id}: the inbox knows it. ${RESET_ADVICE}` };
 }
 
+/** For a provider that stores its sender's copy, whose id need not be that of the request. */
+export function notFound({ provider, id }: Pick<WebhookItem, 'provider' | 'id'>): Finding<'duplicate'> {
+  const problem =
+    `The inbox has no ${provider} event ${id}. Either the provider took another from its sender's API, and the test ` +
+    'needs its simulator option or settleWebhooks(app), or this one counts as a duplicate.';
+  return { reason: 'duplicate', problem };
+}
+
 /** Why no handler ran, where that holds for all of the events. Some events of a batch often have no handler. */
 export function whyNoneRan(events: readonly WebhookItem[]): Finding<'unhandled' | 'ignored' | 'unreadable'>[] {
   const findings = events.flatMap(({ provider, type, id, status, cause = 'no handler hears it' }) =>

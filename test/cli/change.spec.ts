@@ -56,6 +56,33 @@ it('runs a done event again only when forced and confirmed', async () => {
   expect(state.shipped).toEqual(['a', 'a']);
 });
 
+it('points to retry for an event that waits for one', async () => {
+  const { app, state, run } = await startShop({ retryDelaysMs: [DAY_MS] });
+  // The handler's own error is final.
+  state.shipped = undefined;
+  await deliver(app, 'a');
+  await eventually(async () => (await app.service.get('bezanbecard', 'a')).runs[0].history).toHaveLength(1);
+  expect(await run('replay a')).toMatchObject({ code: 1, stderr: expect.stringContaining('the retry command') });
+});
+
+it('names no problem for an ignored event that was forced and is done', async () => {
+  const { app, run } = await startShop({ providers: [payments({ livemode: true })] });
+  await app.post(ROUTE, signed({ ...payment('a'), livemode: false }));
+  expect((await run('list a')).stdout).toContain('livemode is true');
+  await app.service.replay({ id: 'a' }, { force: true });
+  expect(await app.settled()).toMatchObject([{ status: 'done' }]);
+  expect((await run('list a')).stdout).not.toContain('livemode');
+});
+
+it('gives every reason why a replay left events out, also where one is erased', async () => {
+  const { app, run } = await startShop();
+  for (const id of ['a', 'b']) await deliver(app, id, { type: 'receipt.created' });
+  await app.settled();
+  await app.service.erase({ id: 'a' });
+  const { code, json } = await run('replay --status unhandled --dry-run --json');
+  expect([code, json]).toMatchObject([0, { events: 0, pruned: 1, noHandler: 1 }]);
+});
+
 it('reports the progress of long work on stderr', async () => {
   const { app, run } = await startShop();
   await Promise.all(range(120).map((n) => deliver(app, `evt_${n}`, { type: 'receipt.created' })));

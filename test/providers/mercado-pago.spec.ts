@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { expect, it } from '@jest/globals';
 import { mercadoPago } from '../../src/index.js';
+import { deliverWebhook } from '../../src/testing/index.js';
 import { stubEnv } from '../support/env.js';
 import { startReceiver } from './support/receiver.js';
 import { NOW } from './support/samples.js';
@@ -44,6 +45,13 @@ it("stores the API's payment, and nothing that a copy of the request says", asyn
     headers: { authorization: 'Bearer APP_USR-token' },
     redirect: 'error',
   });
+});
+
+it('deliverWebhook says why it cannot find an event that came from the API', async () => {
+  const { app, types } = await start({ '/v1/payments/7': { id: 7, status: 'approved', live_mode: true } });
+  const delivering = deliverWebhook(app, 'mercado-pago', { type: 'payment', data: { id: '7' } });
+  await expect(delivering).rejects.toThrow(/took another from its sender's API.*simulator/);
+  expect(await types()).toEqual(['payment.approved']);
 });
 
 it.each([

@@ -57,8 +57,8 @@ async function replay({ handler, ...filter }: WebhookFilter, flags: Flags, termi
       throw new Error(`${counted(unreadable, 'event')} still cannot be read.${fix}`);
     }
     if (events === 0 && namesOneEvent(filter)) {
-      const canForce = !force && Object.keys(result.leftOut).length === 0;
-      throw new Error(`The event has nothing to replay.${canForce ? ' If it has ended, --force runs it again.' : ''}`);
+      const ways = ` If it waits for a retry, the retry command starts that now.${force ? '' : ' If it has ended, --force runs it again.'}`;
+      throw new Error(`The event has nothing to replay.${Object.keys(result.leftOut).length === 0 ? ways : ''}`);
     }
   });
 }

@@ -74,7 +74,7 @@ function remarksOf({ running, paused, blocked, leftOut }: ActionResult): Remarks
 /** Throws where all that was asked for is pruned. */
 export function toReplayResult(result: ActionResult): ReplayResult {
   const { pruned = 0, unreadable = 0 } = result.leftOut;
-  if (pruned > 0 && result.events === 0) {
+  if (pruned > 0 && result.events === 0 && Object.keys(result.leftOut).length === 1) {
     throw new WebhooksUsageError(
       `Nothing was replayed: retention has pruned the body of ${pruned} matching event(s), or it was erased, so they cannot run again.`,
     );

@@ -11,7 +11,7 @@ export interface EventProblem {
   readonly message: string;
 }
 
-/** Why an event is not done: a line for each run that has failed, the dead ones first, or else its cause. */
+/** Why an event is not done: a line for each run that has failed, the dead ones first, or why it has no runs. */
 export function problemsOf({ runs, cause }: Pick<WebhookItem, 'runs' | 'cause'>): EventProblem[] {
   const failures = runs
     .filter(({ status }) => status !== 'done')
@@ -20,5 +20,5 @@ export function problemsOf({ runs, cause }: Pick<WebhookItem, 'runs' | 'cause'>)
       const error = history.at(-1)?.error;
       return error === undefined ? [] : { handler, message: lineOf(error) };
     });
-  return failures.length > 0 || cause === undefined ? failures : [{ message: lineOf(cause) }];
+  return runs.length > 0 || cause === undefined ? failures : [{ message: lineOf(cause) }];
 }
