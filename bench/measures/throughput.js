@@ -76,9 +76,10 @@ export async function otherRoutes({ runs, seconds }) {
   const medians = await interleaved(runs, cases, (each) =>
     onStage(async (stage) => {
       const database = await stage.database('postgres');
-      const { url } = await stage.receiver({ ...each, receiver: 'inbox', database });
+      const { url, figures } = await stage.receiver({ ...each, receiver: 'inbox', database });
       if (each.inserts) await sendLoad(url, { seconds: 1 }).then(() => drained(database));
       if (each.waitMs) await sendOne(url).then(() => until(() => database.count(RUNNING), 'the handler runs'));
+      await figures({ collectGarbage: true });
       const hello = new URL('/hello', url).href;
       await requestRate(hello, { seconds: 3 });
       return { perSecond: await requestRate(hello, { seconds }) };

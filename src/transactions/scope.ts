@@ -2,9 +2,6 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { HandlerTransaction } from './handler-transaction.js';
 import type { Level } from './nesting.js';
 
-/** Tracking stops when it has not been needed for this long, or for twice that at most. */
-const IDLE_MS = 1000;
-
 export interface Scope {
   readonly transaction: HandlerTransaction;
   /** The innermost transaction that the running code belongs to. */
@@ -13,20 +10,23 @@ export interface Scope {
   readonly outside: boolean;
 }
 
+interface Frame {
+  readonly scope: Scope;
+  /** One object for all frames. Once it is collected, no code is left that has a scope. */
+  readonly inUse: object;
+}
+
 /**
  * Tracks which transaction the running code belongs to, across awaits, timers and callbacks. Before Node 24 that costs
- * time on every promise of the process, so it stops while no transaction could take or refuse a statement.
+ * time on every promise of the process, so it stops when no code has a scope, and starts again with the next.
  */
 export class Scopes {
-  private readonly storage = new AsyncLocalStorage<Scope | undefined>();
-  private uncommitted = 0;
-  /** A failed transaction refuses its code's statements for as long as any such code is left to refer to it. */
-  private readonly failed = new FinalizationRegistry<void>(() => this.uncommitted--);
-  private idleCheck?: NodeJS.Timeout | undefined;
-  private wasNeeded = false;
+  private readonly storage = new AsyncLocalStorage<Frame | undefined>();
+  private inUse?: WeakRef<object>;
+  private readonly collector = new FinalizationRegistry<void>(() => this.inUse?.deref() ?? this.close());
 
   get current(): Scope | undefined {
-    return this.storage.getStore();
+    return this.storage.getStore()?.scope;
   }
 
   /** The running code's scope, unless its statements go to the pool. */
@@ -35,23 +35,8 @@ export class Scopes {
     return scope?.transaction.takes(scope) ? scope : undefined;
   }
 
-  /** Keeps tracking on until `release`. */
-  retain(): void {
-    this.uncommitted++;
-  }
-
-  /** Call it once the transaction has committed or failed. */
-  release(transaction: HandlerTransaction): void {
-    this.wasNeeded = true;
-    if (transaction.isCommitted) this.uncommitted--;
-    else this.failed.register(transaction);
-  }
-
   run<T>(scope: Scope, work: () => T): T {
-    this.wasNeeded = true;
-    // Started while tracking is off, so it holds no scope.
-    this.idleCheck ??= setInterval(() => this.stopIfIdle(), IDLE_MS).unref();
-    return this.storage.run(scope, work);
+    return this.storage.run(this.frameOf(scope), work);
   }
 
   runInNone<T>(work: () => T): T {
@@ -62,18 +47,20 @@ export class Scopes {
   enter(transaction: HandlerTransaction, level: Level): void {
     const scope = this.current;
     if (scope?.transaction !== transaction || scope.level.nearestOpen.depth >= level.depth) return;
-    this.storage.enterWith({ ...scope, level });
+    this.storage.enterWith(this.frameOf({ ...scope, level }));
   }
 
-  /** The next `run` starts tracking again. */
-  stop(): void {
-    clearInterval(this.idleCheck);
-    this.idleCheck = undefined;
+  close(): void {
     this.storage.disable();
   }
 
-  private stopIfIdle(): void {
-    if (this.uncommitted === 0 && !this.wasNeeded) this.stop();
-    this.wasNeeded = false;
+  private frameOf(scope: Scope): Frame {
+    let inUse = this.inUse?.deref();
+    if (!inUse) {
+      inUse = {};
+      this.inUse = new WeakRef(inUse);
+      this.collector.register(inUse);
+    }
+    return { scope, inUse };
   }
 }

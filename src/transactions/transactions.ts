@@ -127,7 +127,6 @@ export class Transactions {
       return scopes.run({ transaction, level, outside: true }, () => hook.leave(async () => await outside()));
     };
     this.running++;
-    scopes.retain();
     try {
       await scopes.runInNone(() => transaction.start());
       await scopes.run(scope, () => hook.enter(transaction, (handles) => work({ handles, outsideTransaction })));
@@ -136,7 +135,6 @@ export class Transactions {
       const failure = await transaction.fail(error as Error);
       if (!transaction.earlier) throw failure;
     } finally {
-      scopes.release(transaction);
       this.running--;
       if (this.closing) this.close();
     }

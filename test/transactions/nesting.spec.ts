@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test } from '@jest/globals';
 import { DATABASES, sqliteFile } from '../support/databases.js';
-import { deliver, gate, range } from '../support/deliveries.js';
+import { gate, range } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
 import { DONE_AT_ONCE, Entry, ignore, startShop, undo } from './support.js';
 
@@ -88,7 +88,7 @@ describe.each(DATABASES)('on $name', ({ create }) => {
   });
 
   test('so does one whose code has outlived its handler, and the next run goes on', async () => {
-    const [committed, released, late] = [gate(), gate(), []];
+    const [committed, late] = [gate(), []];
     const shop = await startShop(await create(), async ({ id }, _context, { source, entries }) => {
       const leaveOpen = async () => {
         const runner = source.createQueryRunner();
@@ -98,16 +98,12 @@ describe.each(DATABASES)('on $name', ({ create }) => {
         return runner.isTransactionActive;
       };
       if (id === 'A') late.push(committed.opened.then(leaveOpen));
-      else await released.opened;
       await entries.insert({ note: id });
     });
-    const next = shop.runOf('B');
-    await deliver(shop, 'A');
-    await eventually(shop.notes).toEqual(['A']);
+    await shop.runOf('A');
     committed.open();
     expect(await late[0]).toBe(false);
-    released.open();
-    expect(await next).toMatchObject(DONE_AT_ONCE);
+    expect(await shop.runOf('B')).toMatchObject(DONE_AT_ONCE);
     expect(await shop.notes()).toEqual(['A', 'B']);
   });
 

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { expect, jest, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { onTestFinished } from '../support/cleanup.js';
-import { sqliteFile } from '../support/databases.js';
+import { DATABASES, sqliteFile } from '../support/databases.js';
 import { deliver, gate } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
 import { startShop } from './support.js';
@@ -11,33 +11,33 @@ import { startShop } from './support.js';
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
 
-/** Gives the storages that have been turned off, once for each time. */
+/** Gives a function that collects garbage, and counts the apps that have stopped tracking from now on. */
 function watchStops() {
   const spy = jest.spyOn(AsyncLocalStorage.prototype, 'disable');
   onTestFinished(() => spy.mockRestore());
-  return () => spy.mock.contexts;
+  return () => (collectGarbage(), new Set(spy.mock.contexts).size);
 }
 
-/** Waits for twice as long as an idle app takes to stop tracking, and expects that no other app has. */
-async function expectOthersToGoOnTracking(stops) {
-  const idle = await startShop(sqliteFile(), () => {});
-  await eventually(() => (collectGarbage(), stops().length)).toBe(1);
-  await idle.runOf('idle');
-  await eventually(() => (collectGarbage(), stops().length)).toBe(2);
-  expect(new Set(stops()).size).toBe(1);
+/** Waits until another app, which is idle, has stopped tracking, and expects it to be the only one. */
+async function expectTrackingToGoOn(stopped) {
+  await startShop(sqliteFile(), () => {});
+  await eventually(stopped).toBeGreaterThan(0);
+  expect(stopped()).toBe(1);
 }
 
-test('tracking stops in an idle app, and the next handler is in a transaction all the same', async () => {
-  const stops = watchStops();
-  const shop = await startShop(sqliteFile(), async ({ id }, { attempt }, { entries }) => {
-    await entries.insert({ note: `${id} ${attempt}` });
-    if (id === 'B' && attempt === 1) throw new Error('once');
+describe.each(DATABASES)('on $name', ({ create }) => {
+  test('tracking stops in an idle app, and the next handler is in a transaction all the same', async () => {
+    let stopped;
+    const shop = await startShop(await create(), async ({ id }, { attempt }, { entries }) => {
+      stopped ??= watchStops();
+      await entries.save({ note: `${id} ${attempt}` });
+      if (id === 'B' && attempt === 1) throw new Error('once');
+    });
+    await shop.runOf('A');
+    await eventually(stopped).toBe(1);
+    await shop.runOf('B');
+    expect(await shop.notes()).toEqual(['A 1', 'B 2']);
   });
-  await shop.runOf('A');
-  const before = stops().length;
-  await eventually(() => stops().length).toBeGreaterThan(before);
-  await shop.runOf('B');
-  expect(await shop.notes()).toEqual(['A 1', 'B 2']);
 });
 
 test('it goes on while a handler waits', async () => {
@@ -50,7 +50,7 @@ test('it goes on while a handler waits', async () => {
   });
   await deliver(shop, 'A');
   await started.opened;
-  await expectOthersToGoOnTracking(watchStops());
+  await expectTrackingToGoOn(watchStops());
   open();
   await shop.settled();
   expect(await shop.notes()).toEqual(['attempt 2']);
@@ -65,12 +65,12 @@ test("it goes on while a failed attempt's code is left, which is refused however
     throw new Error('once');
   });
   await shop.runOf('A');
-  const stops = watchStops();
-  await expectOthersToGoOnTracking(stops);
+  const stopped = watchStops();
+  await expectTrackingToGoOn(stopped);
   late.gate.open();
   expect(await late.write).toMatch(/transaction has ended: once/);
 
   late.gate = late.write = undefined;
-  await eventually(() => (collectGarbage(), new Set(stops()).size)).toBe(2);
+  await eventually(stopped).toBe(2);
   expect(await shop.notes()).toEqual([]);
 });

@@ -97,7 +97,7 @@ export class AdapterHook implements OrmHook {
 
   remove(): void {
     this.patches.restore();
-    this.scopes.stop();
+    this.scopes.close();
   }
 
   private nestInOurs<T>(

@@ -86,7 +86,7 @@ export class DataSourceHook implements OrmHook {
 
   remove(): void {
     this.patches.restore();
-    this.scopes.stop();
+    this.scopes.close();
   }
 
   /** Stops the boot unless TypeORM's ways in are joined. It uses a failed transaction, which sends nothing. */
