@@ -19,8 +19,8 @@ function onDemand(read: (sources: Sources) => unknown, { enumerable } = { enumer
   return {
     enumerable,
     configurable: true,
-    get(this: { [SOURCES]: Sources }) {
-      return read(this[SOURCES]);
+    get(this: { [SOURCES]: () => Sources }) {
+      return read(this[SOURCES]());
     },
   };
 }
@@ -56,12 +56,19 @@ export function createContext(
     outsideTransaction: transaction?.outsideTransaction ?? callNow,
   };
   return Object.defineProperties(context, {
-    [SOURCES]: { value: { job, controller, handles } satisfies Sources },
+    // Behind a function, so that no logger finds the body or the connection in it.
+    [SOURCES]: { value: (): Sources => ({ job, controller, handles }) },
+    toJSON: { value: toJSON },
     signal: SIGNAL,
     idempotencyKey: IDEMPOTENCY_KEY,
     manager: 'manager' in handles ? MANAGER : NO_MANAGER,
     tx: 'tx' in handles ? TX : NO_TX,
   }) as WebhookContext;
+}
+
+/** Leaves out the transaction, which leads to the database's password. */
+function toJSON(this: WebhookContext): object {
+  return { handler: this.handler, attempt: this.attempt, idempotencyKey: this.idempotencyKey };
 }
 
 const callNow = async <T>(work: () => T | Promise<T>): Promise<T> => work();

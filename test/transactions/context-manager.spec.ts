@@ -1,8 +1,9 @@
+import { inspect } from 'node:util';
 import { describe, expect, test } from '@jest/globals';
 import { DataSource } from 'typeorm';
 import { startApp } from '../support/app.js';
 import { describeEach } from '../support/conditional.js';
-import { DATABASES, SERVER_DATABASES, sql } from '../support/databases.js';
+import { DATABASES, SERVER_DATABASES, sql, sqliteFile } from '../support/databases.js';
 import { deliver, gate, payments, recorder } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
 import { Account, DONE_AT_ONCE, Entry, startShop } from './support.js';
@@ -144,4 +145,14 @@ describeEach(SERVER_DATABASES)('on $name', ({ create }) => {
     expect((await app.settled()).map((item) => item.runs[0].attempts).sort()).toEqual([1, 2]);
     expect((await app.notes()).sort()).toEqual(['A end', 'A start', 'B end', 'B start']);
   });
+});
+
+test('a context that is logged shows neither the database nor the body', async () => {
+  const lines = [];
+  const shop = await startShop(sqliteFile(), (_event, context) => {
+    lines.push(JSON.stringify(context), inspect(context, { showHidden: true, depth: null }));
+  });
+  expect(await shop.runOf('A')).toMatchObject({ status: 'done', attempts: 1 });
+  expect(JSON.parse(lines[0])).toEqual({ handler: 'h', attempt: 1, idempotencyKey: expect.any(String) });
+  expect(lines[1]).not.toMatch(/Buffer|sqlite/);
 });
