@@ -29,7 +29,7 @@ export interface Fastify {
   addHook(name: 'onRequest', hook: Hook): unknown;
   route(route: Route): unknown;
   /** There once Nest has registered middie. */
-  use?: (this: Fastify, ...args: [Middleware]) => unknown;
+  use?(middleware: Middleware): unknown;
 }
 
 const BODY_HEADERS = ['content-type', 'content-length', 'transfer-encoding'] as const;
@@ -46,18 +46,9 @@ export function installOnFastify(
     if (match) receive(request, response, match, responder, next);
     else next();
   };
-  let isMiddleware = false;
-  fastify.addHook('onRequest', (request, reply, done) => (isMiddleware ? done() : first(request.raw, reply, done)));
-  // All middleware runs in one hook of middie, and if that is there already, ours comes after it. Middie costs every
-  // route time once it has any middleware, so we join it only ahead of the app's first.
-  const { use } = fastify;
-  if (use) {
-    fastify.use = function (this: Fastify, ...args) {
-      if (!isMiddleware) use.call(fastify, first);
-      isMiddleware = true;
-      return use.apply(this, args);
-    };
-  }
+  // All middleware runs in one hook of middie. If that is there already, a hook of ours would come after it.
+  if (fastify.use) fastify.use(first);
+  else fastify.addHook('onRequest', (request, reply, done) => first(request.raw, reply, done));
 
   const routes = new RouteList();
   fastify.addHook('onRoute', (route) => {

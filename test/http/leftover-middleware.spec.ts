@@ -3,6 +3,7 @@ import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from '@jest/globals';
 import { Module } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import bodyParser1 from 'body-parser-1';
 import express from 'express';
 import getRawBody from 'raw-body';
@@ -105,6 +106,18 @@ test.each(['payload', 'request'])("a Fastify hook that reads the %s's stream doe
   };
   const configure = (app) => app.getHttpAdapter().getInstance().addHook('preParsing', preParsing);
   await expectDelivery({ adapter: 'fastify', configure });
+});
+
+test('nor does a Fastify hook that a provider adds before the module is built', async () => {
+  const seen = [];
+  const addHook = ({ httpAdapter }) =>
+    void httpAdapter.getInstance().addHook('onRequest', async ({ raw }) => {
+      seen.push((await READERS['data and end'](raw)).length);
+    });
+  @Module({ providers: [{ provide: 'hook', inject: [HttpAdapterHost], useFactory: addHook }] })
+  class Early {}
+  await expectDelivery({ adapter: 'fastify', imports: [Early] });
+  expect(seen).toEqual([Buffer.byteLength(BODY), 0]);
 });
 
 test('a delivery that the app holds up gets 503 and a line with the cause, and may still go on', async () => {

@@ -61,7 +61,7 @@ const postgres: TransactionDialect = {
       "CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END)",
   ],
   // COMMIT alone reports no error when it rolls back a failed transaction.
-  commit: ['SAVEPOINT webhook_inbox_end', 'COMMIT'],
+  commit: ['SELECT 1', 'COMMIT'],
   reset: [],
   findBatching: () => Promise.resolve((statements) => statements.join('; ')),
   needsGuard: true,
