@@ -48,6 +48,8 @@ export async function handledRate(stage, { database, ...config }, { seconds, con
   const load = await sendLoad(receiver.url, { seconds, connections });
   const endedAt = performance.now();
   const doneInTime = (await done()) - doneBefore;
+  // The handler's count first, because counting rows all along would slow the receiver's database.
+  await until(async () => (await handled()) - handledBefore >= load.replies, 'all is handled', { everyMs: 20 });
   await drained(database, config.receiver);
   const allSeconds = load.seconds + (performance.now() - endedAt) / 1000;
   await setTimeout(LAST_REQUESTS_MS);

@@ -45,8 +45,8 @@ export async function onStage(work) {
   }
 }
 
-export async function until(condition, what) {
-  for (const giveUpAt = Date.now() + 180_000; !(await condition()); await setTimeout(100)) {
+export async function until(condition, what, { everyMs = 100 } = {}) {
+  for (const giveUpAt = Date.now() + 180_000; !(await condition()); await setTimeout(everyMs)) {
     if (Date.now() > giveUpAt) throw new Error(`Gave up waiting until ${what}.`);
   }
 }
