@@ -28,8 +28,8 @@ export async function sendLoad(url, { seconds, connections = 64, secret }) {
   }
 }
 
-export function sendOne(url) {
-  const body = eventTemplate().replaceAll('@ID@', newId());
+export function sendOne(url, id = newId()) {
+  const body = eventTemplate().replaceAll('@ID@', id);
   return fetch(url, { method: 'POST', headers: { 'stripe-signature': sign(body) }, body });
 }
 

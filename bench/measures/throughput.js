@@ -1,3 +1,4 @@
+import { HELD } from '../events.js';
 import { drained, handledRate } from '../handled-rate.js';
 import { requestRate, sendLoad, sendOne } from '../load.js';
 import { interleaved, onStage, until } from '../stage.js';
@@ -71,14 +72,14 @@ export async function otherRoutes({ runs, seconds }) {
   const cases = ['express', 'fastify'].flatMap((adapter) => [
     { name: `${adapter} without`, adapter, webhooks: false },
     { name: `${adapter} after handlers`, adapter, inserts: true },
-    { name: `${adapter} during a handler`, adapter, waitMs: HOUR_MS, webhooks: { timeoutMs: HOUR_MS } },
+    { name: `${adapter} during a handler`, adapter, inserts: true, holds: true, webhooks: { timeoutMs: HOUR_MS } },
   ]);
   const medians = await interleaved(runs, cases, (each) =>
     onStage(async (stage) => {
       const database = await stage.database('postgres');
       const { url, figures } = await stage.receiver({ ...each, receiver: 'inbox', database });
       if (each.inserts) await sendLoad(url, { seconds: 1 }).then(() => drained(database));
-      if (each.waitMs) await sendOne(url).then(() => until(() => database.count(RUNNING), 'the handler runs'));
+      if (each.holds) await sendOne(url, HELD).then(() => until(() => database.count(RUNNING), 'the handler runs'));
       await figures({ collectGarbage: true });
       const hello = new URL('/hello', url).href;
       await requestRate(hello, { seconds: 3 });
