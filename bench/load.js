@@ -28,9 +28,13 @@ export async function sendLoad(url, { seconds, connections = 64, secret }) {
   }
 }
 
-export function sendOne(url, id = newId()) {
-  const body = eventTemplate().replaceAll('@ID@', id);
-  return fetch(url, { method: 'POST', headers: { 'stripe-signature': sign(body) }, body });
+/** Delivers one signed event, and gives the reply's status. */
+export async function sendOne(url, { template = eventTemplate(), id = newId() } = {}) {
+  const body = Buffer.from(template.replaceAll('@ID@', id));
+  const headers = { 'content-type': 'application/json', 'stripe-signature': sign(body) };
+  const response = await fetch(url, { method: 'POST', headers, body });
+  await response.arrayBuffer();
+  return response.status;
 }
 
 /** GET requests answered per second. */

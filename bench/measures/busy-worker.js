@@ -1,14 +1,13 @@
-import { eventTemplate, newId, sign } from '../events.js';
+import { eventTemplate, newId } from '../events.js';
 import { drained } from '../handled-rate.js';
+import { sendOne } from '../load.js';
 import { interleaved, median, onStage } from '../stage.js';
 
 const LARGE_BODIES = 130;
 const BUSY_EVENTS = 256;
 
 async function send({ url }, template) {
-  const body = Buffer.from(template.replaceAll('@ID@', newId()));
-  const headers = { 'content-type': 'application/json', 'stripe-signature': sign(body) };
-  const { status } = await fetch(url, { method: 'POST', headers, body });
+  const status = await sendOne(url, { template });
   if (status !== 200) throw new Error(`The reply was ${status}.`);
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { stripe, WebhooksModule, WebhooksService } from '../../lib/esm/index.js';
-import { eventTemplate, newId, ROUTE, SECRET, sign } from '../events.js';
+import { eventTemplate, newId, ROUTE, SECRET } from '../events.js';
+import { sendOne } from '../load.js';
 import { startNest } from '../receivers/nest.js';
 import { interleaved, median, onStage } from '../stage.js';
 
@@ -19,11 +20,9 @@ async function replyTimesDuring(url, work) {
   let isOver = false;
   const ended = work.finally(() => (isOver = true));
   while (!isOver) {
-    const body = template.replaceAll('@ID@', newId());
     const start = performance.now();
-    const reply = await fetch(url, { method: 'POST', body, headers: { 'stripe-signature': sign(body) } });
-    await reply.text();
-    if (reply.status !== 200) throw new Error(`A delivery got ${reply.status}.`);
+    const status = await sendOne(url, { template });
+    if (status !== 200) throw new Error(`A delivery got ${status}.`);
     times.push(performance.now() - start);
     await setTimeout(10);
   }

@@ -55,7 +55,7 @@ export const outage = () =>
         link[fault]();
         const start = performance.now();
         const replies = await Promise.all(Array.from({ length: 64 }, () => sendOne(receiver.url)));
-        const statuses = [...new Set(replies.map((reply) => reply.status))].join();
+        const statuses = [...new Set(replies)].join();
         rows.push({ name: `${type} ${fault}`, statuses, slowestMs: performance.now() - start });
         await receiver.stop();
         link.close();

@@ -1,6 +1,7 @@
 import { connect } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { eventTemplate, newId, sign } from '../events.js';
+import { eventTemplate } from '../events.js';
+import { sendOne } from '../load.js';
 import { interleaved, onStage } from '../stage.js';
 
 const UPLOADS = 200;
@@ -22,14 +23,6 @@ function stall(url, sockets, chunked) {
   return new Promise((resolve) => socket.on('data', resolve).on('error', resolve));
 }
 
-async function deliver(url, template) {
-  const body = Buffer.from(template.replaceAll('@ID@', newId()));
-  const headers = { 'content-type': 'application/json', 'stripe-signature': sign(body) };
-  const response = await fetch(url, { method: 'POST', headers, body });
-  await response.arrayBuffer();
-  return response.status;
-}
-
 /** A receiver's peak memory while 200 uploads of 5 MB stall, and its replies to honest deliveries meanwhile. */
 export async function stalledUploads({ runs }) {
   const cases = ['express', 'fastify'].map((adapter) => ({ name: adapter, adapter }));
@@ -48,7 +41,7 @@ export async function stalledUploads({ runs }) {
         for (let n = 1; lastAnsweredS === undefined; n++) {
           if (performance.now() - start > 60_000) throw new Error('Some stalled uploads were never answered.');
           const kind = n % 20 === 0 ? 'large' : 'small';
-          replies[`${kind} ${(await deliver(url, templates[kind])) === 200 ? 200 : 'other'}`]++;
+          replies[`${kind} ${(await sendOne(url, { template: templates[kind] })) === 200 ? 200 : 'other'}`]++;
           await setTimeout(PAUSE_MS);
         }
       } finally {

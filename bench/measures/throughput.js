@@ -79,7 +79,8 @@ export async function otherRoutes({ runs, seconds }) {
       const database = await stage.database('postgres');
       const { url, figures } = await stage.receiver({ ...each, receiver: 'inbox', database });
       if (each.inserts) await sendLoad(url, { seconds: 1 }).then(() => drained(database));
-      if (each.holds) await sendOne(url, HELD).then(() => until(() => database.count(RUNNING), 'the handler runs'));
+      if (each.holds)
+        await sendOne(url, { id: HELD }).then(() => until(() => database.count(RUNNING), 'the handler runs'));
       await figures({ collectGarbage: true });
       const hello = new URL('/hello', url).href;
       await requestRate(hello, { seconds: 3 });
