@@ -94,6 +94,23 @@ describeIf(setting('browser'))('an action', () => {
     await textOf(page.getByRole('status')).toBe('Discarded 1 event.');
   });
 
+  it('is asked about also when its button is pressed just as another question closes', async () => {
+    const { app } = await startShop(['evt_1']);
+    const page = await open(await linkOf(app));
+    await button(page, 'Discard…').click();
+    await button(page, 'Discard 1 event').waitFor();
+    const handles = await Promise.all(['Cancel', 'Replay…'].map((name) => button(page, name).elementHandle()));
+    // The browser tells of a dialog's closing some time after the page can be used again.
+    await page.evaluate(async ([cancel, replay]) => {
+      const closed = new Promise((resolve) => cancel.closest('dialog').addEventListener('close', resolve));
+      cancel.click();
+      replay.click();
+      await closed;
+    }, handles);
+    await button(page, 'Replay 1 event').click();
+    await textOf(page.getByRole('status')).toBe('Replayed 1 event.');
+  });
+
   it('leaves out events that still have no handler, and says so', async () => {
     const { app } = await startShop(['evt_dead']);
     await deliver(app, 'evt_unheard', { type: 'refund.created' }).then(app.settled);

@@ -19,19 +19,19 @@ export interface Actions {
 
 /** A change of `place`, by the back button for example, drops the question and the outcome. */
 export function useActions(place: string): Actions {
-  const [intent, setIntent] = useState<Intent | PauseIntent>();
+  const [question, setQuestion] = useState<{ intent: Intent | PauseIntent }>();
   const [outcome, setOutcome] = useState<{ message: string; failed?: boolean }>();
   const notice = useRef<HTMLDivElement>(null);
 
   useLayoutEffect(() => {
-    setIntent(undefined);
+    setQuestion(undefined);
     setOutcome(undefined);
   }, [place]);
 
   // An action often removes the button that started it, and a keyboard would then start again from the top.
   const hadFocus = useRef<Element | null>(null);
   useLayoutEffect(() => {
-    if (intent || hadFocus.current?.isConnected !== false) return;
+    if (question || hadFocus.current?.isConnected !== false) return;
     if (document.activeElement === document.body)
       (notice.current ?? document.querySelector('main'))?.focus({ preventScroll: true });
     hadFocus.current = null;
@@ -47,9 +47,9 @@ export function useActions(place: string): Actions {
     refreshPage();
   };
 
-  const ask = (next: Intent | PauseIntent): void => {
+  const ask = (intent: Intent | PauseIntent): void => {
     begin();
-    setIntent(next);
+    setQuestion({ intent });
   };
 
   const retryNow = (eventRef: string, attempts: number, handler?: string): void => {
@@ -60,7 +60,10 @@ export function useActions(place: string): Actions {
     );
   };
 
-  const ends = { onDone: report, onClose: () => setIntent(undefined) };
+  // A dialog tells of its closing a frame late, when the next question may be open. So each has a dialog of its own.
+  const onClose = (): void => setQuestion((latest) => (latest === question ? undefined : latest));
+  const ends = { onDone: report, onClose };
+  const intent = question?.intent;
   const view = (
     <>
       <div class="outcome" role="status">
@@ -74,7 +77,11 @@ export function useActions(place: string): Actions {
         )}
       </div>
       {intent &&
-        ('filter' in intent ? <CountedDialog intent={intent} {...ends} /> : <PauseDialog intent={intent} {...ends} />)}
+        ('filter' in intent ? (
+          <CountedDialog key={question} intent={intent} {...ends} />
+        ) : (
+          <PauseDialog key={question} intent={intent} {...ends} />
+        ))}
     </>
   );
   return { ask, retryNow, view };
