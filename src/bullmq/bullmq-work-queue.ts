@@ -1,10 +1,11 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
-import { type Queue, Worker } from 'bullmq';
+import type { Queue } from 'bullmq';
 import { closeWithinLimit } from '../dispatch/queue/close-queue.js';
 import { JOB_OPTIONS, type QueueJob, type WorkQueue } from '../dispatch/queue/work-queue.js';
+import { BullMqWorker } from './bullmq-worker.js';
 
 export class BullMqWorkQueue implements WorkQueue, OnApplicationShutdown {
-  private worker?: Worker;
+  private worker?: BullMqWorker;
 
   constructor(private readonly queue: Queue) {}
 
@@ -19,7 +20,7 @@ export class BullMqWorkQueue implements WorkQueue, OnApplicationShutdown {
   // A @Processor would start a worker in receivers too, and before the app is ready.
   consume(concurrency: number, handle: (job: unknown) => Promise<void>): void {
     const { name, opts } = this.queue;
-    this.worker = new Worker(name, (job) => handle(job.data), {
+    this.worker = new BullMqWorker(name, (job) => handle(job.data), {
       connection: opts.connection,
       prefix: opts.prefix,
       concurrency,

@@ -148,24 +148,41 @@ test('SIGTERM lets a running handler finish', async () => {
   expect([(await observer.settled())[0].runs[0].attempts, await ledger()]).toEqual([1, ['A']]);
 });
 
+const REDIS_STATES = {
+  up: {},
+  gone: { meanwhile: (server) => server.stop() },
+  'gone, for a client that keeps no commands': {
+    redisClient: { enableOfflineQueue: false },
+    meanwhile: (server) => server.stop(),
+  },
+  'never there': { before: (server) => server.stop() },
+  'refusing INFO': { before: (server) => server.call('ACL', 'SETUSER', 'default', '-info') },
+};
+
 const CLOSINGS = [
   ...DATABASES.map((database) => ({ ...database, how: database.name })),
   ...(setting('redis') ? ['bull', 'bullmq'] : []).flatMap((queue) =>
-    ['up', 'gone', 'never there'].map((redis) => ({ ...DATABASES[0], queue, redis, how: `${queue}, Redis ${redis}` })),
+    Object.entries(REDIS_STATES).map(([name, state]) => ({
+      ...DATABASES[0],
+      ...state,
+      queue,
+      how: `${queue}, Redis ${name}`,
+    })),
   ),
 ];
 
 test.each(CLOSINGS)(
   'app.close() during a run finishes it, and leaves no open handle ($how)',
-  async ({ create, queue, redis }) => {
+  async ({ create, queue, redisClient, before, meanwhile }) => {
     const server = await redisServer(setting('redis'));
     onTestFinished(server.stop);
-    if (queue && redis !== 'never there') await server.start();
-    const { fork, ledger } = await setUp(create, { queue, redisPort: server.port });
+    if (queue) await server.start();
+    await before?.(server);
+    const { fork, ledger } = await setUp(create, { queue, redisPort: server.port, redisClient });
     const app = fork({ leaseMs: 2000 });
     await app.send('A', { hang: true, workMs: 300 });
     await app.hanging();
-    if (redis === 'gone') await server.stop();
+    await meanwhile?.(server);
     app.child.send('close');
     expectWithNote([await app.exited, await ledger()], app.output()).toEqual([0, ['A']]);
   },

@@ -21,27 +21,28 @@ const QUEUES = [
   {
     name: 'Bull',
     ours: WebhooksBullModule,
-    root: (port) => BullModule.forRoot({ redis: { host: '127.0.0.1', port }, prefix: 'shop', defaultJobOptions }),
+    root: (port, client) =>
+      BullModule.forRoot({ redis: { host: '127.0.0.1', port, ...client }, prefix: 'shop', defaultJobOptions }),
     named: (key, port) => BullModule.forRoot(key, { url: `redis://127.0.0.1:${port}`, redis: { keyPrefix: 'other' } }),
     add: (queue, data) => queue.add(data, { removeOnComplete: true }),
   },
   {
     name: 'BullMQ',
     ours: WebhooksBullMqModule,
-    root: (port) =>
-      BullMqModule.forRoot({ connection: { host: '127.0.0.1', port }, prefix: 'shop', defaultJobOptions }),
+    root: (port, client) =>
+      BullMqModule.forRoot({ connection: { host: '127.0.0.1', port, ...client }, prefix: 'shop', defaultJobOptions }),
     named: (key, port) => BullMqModule.forRoot(key, { connection: { host: '127.0.0.1', port }, prefix: 'other' }),
     add: (queue, data) => queue.add('any', data, { removeOnComplete: true }),
   },
 ];
 
 describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add }) => {
-  async function setUp({ redisUp = true, dataSource = sqliteFile() } = {}) {
+  async function setUp({ redisUp = true, dataSource = sqliteFile(), client = {} } = {}) {
     const redis = await redisServer(setting('redis'));
     onTestFinished(redis.stop);
     if (redisUp) await redis.start();
     const start = async (handlers, { http = true, ...webhooks } = {}) => {
-      const imports = [root(redis.port), ours.register()];
+      const imports = [root(redis.port, client), ours.register()];
       const app = await startApp({
         imports,
         handlers,
@@ -134,6 +135,26 @@ describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add 
     await deliver(app, 'A');
     expect(await app.settled()).toMatchObject([{ status: 'done' }]);
     expect(app.logs).toContainEqual(expect.stringMatching(/^warn: The queue is failing/));
+    await app.close();
+  });
+
+  test.each([
+    ['the user may not call INFO', {}, (redis) => redis.call('ACL', 'SETUSER', 'default', '-info')],
+    ['the user may not run scripts', {}, (redis) => redis.call('ACL', 'SETUSER', 'default', '-@scripting')],
+    ['the password is missing', {}, (redis) => redis.call('CONFIG', 'SET', 'requirepass', 'secret')],
+    [
+      'the client gives up at a wrong password',
+      { password: 'wrong', retryStrategy: () => null },
+      (redis) => redis.call('CONFIG', 'SET', 'requirepass', 'secret'),
+    ],
+    ['the client gives up on a Redis that is away', { retryStrategy: () => null }, (redis) => redis.stop()],
+    ['Redis is away, and the client keeps no commands', { enableOfflineQueue: false }, (redis) => redis.stop()],
+  ])('the app answers, works and closes where %s', async (_, client, spoil) => {
+    const { start, redis } = await setUp({ client });
+    await spoil(redis);
+    const app = await start([recorder().Handler], { leaseMs: 500 });
+    expect(await deliver(app, 'A')).toBe(200);
+    expect(await app.settled()).toMatchObject([{ status: 'done' }]);
     await app.close();
   });
 

@@ -7,14 +7,14 @@ import { bezanbecard, WebhooksModule } from 'nestjs-webhook-inbox';
 import { shopModule } from './ledger-shop.js';
 import { queueModules } from './queue-modules.js';
 
-const { database, secret, port = 0, queue, redisPort, byPayment, webhooks } = JSON.parse(process.argv[2]);
+const { database, secret, port = 0, queue, redisPort, redisClient, byPayment, webhooks } = JSON.parse(process.argv[2]);
 
 class AppModule {}
 Module({
   imports: [
     TypeOrmModule.forRoot({ ...database, autoLoadEntities: true, retryDelay: 200 }),
     WebhooksModule.forRoot({ providers: [bezanbecard({ secret })], ...webhooks }),
-    ...(await queueModules(queue, redisPort)),
+    ...(await queueModules(queue, redisPort, redisClient)),
     shopModule({ byPayment }),
   ],
 })(AppModule);

@@ -1,6 +1,6 @@
 /** What an app on the built package imports to use `queue`, which is `bull`, `bullmq` or nothing. */
-export async function queueModules(queue, port) {
-  const redis = { host: '127.0.0.1', port };
+export async function queueModules(queue, port, client = {}) {
+  const redis = { host: '127.0.0.1', port, ...client };
   if (queue === 'bull') {
     const [{ BullModule }, ours] = await Promise.all([import('@nestjs/bull'), import('nestjs-webhook-inbox/bull')]);
     return [BullModule.forRoot({ redis }), ours.WebhooksBullModule.register()];

@@ -1,4 +1,4 @@
-import { endsWithin } from '../../core/deadline.js';
+import { endsWithin, withDeadline } from '../../core/deadline.js';
 
 const CLOSE_MS = 1500;
 
@@ -7,7 +7,7 @@ interface Closable {
   disconnect(): Promise<unknown>;
 }
 
-/** A polite close waits for Redis, for ever if it is away. */
+/** While Redis is away, a polite close waits for ever or fails, and the client goes on reconnecting. */
 export async function closeWithinLimit(connection: Closable): Promise<void> {
-  if (!(await endsWithin(CLOSE_MS, connection.close()))) await endsWithin(CLOSE_MS, connection.disconnect());
+  await withDeadline(CLOSE_MS, 'Redis', connection.close()).catch(() => endsWithin(CLOSE_MS, connection.disconnect()));
 }
