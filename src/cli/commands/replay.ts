@@ -57,8 +57,13 @@ async function replay({ handler, ...filter }: WebhookFilter, flags: Flags, termi
       throw new Error(`${counted(unreadable, 'event')} still cannot be read.${fix}`);
     }
     if (events === 0 && namesOneEvent(filter)) {
-      const ways = ` If it waits for a retry, the retry command starts that now.${force ? '' : ' If it has ended, --force runs it again.'}`;
-      throw new Error(`The event has nothing to replay.${Object.keys(result.leftOut).length === 0 ? ways : ''}`);
+      const isUnexplained = Object.keys(result.leftOut).length === 0;
+      const sentences = [
+        'The event has nothing to replay.',
+        isUnexplained && 'If it waits for a retry, the retry command starts that now.',
+        isUnexplained && !force && 'If it has ended, --force runs it again.',
+      ];
+      throw new Error(sentences.filter(Boolean).join(' '));
     }
   });
 }
