@@ -26,6 +26,10 @@ export default {
   globalSetup: '<rootDir>/test/support/require-suites.js',
   globalTeardown: '<rootDir>/test/support/announce-suites.js',
   setupFilesAfterEnv: ['<rootDir>/test/support/cleanup.ts'],
+  testEnvironment: '<rootDir>/test/support/watched-environment.js',
+  testEnvironmentOptions: { fileLimitMs: 8 * 60_000 },
   testTimeout: 60_000,
   maxWorkers: 2,
+  // In ESM mode a worker keeps the modules of every file, about 50 MB each, and would near the limit of its heap.
+  workerIdleMemoryLimit: '1GB',
 };
