@@ -1,5 +1,6 @@
-import { generateKeyPairSync, verify } from 'node:crypto';
+import { createPrivateKey, verify } from 'node:crypto';
 import { github, signDelivery } from '../../src/index.js';
+import { rsaPair } from '../providers/support/keys.js';
 import { startApp } from '../support/app.js';
 import { sqliteFile } from '../support/databases.js';
 import { handler, SECRET } from '../support/deliveries.js';
@@ -7,8 +8,7 @@ import { KEY, pageOf, serveApi } from './fake-api.js';
 import { OTHER_HOST } from './listing-senders.js';
 import { FIRST_BOOT, MINUTE } from './shop.js';
 
-const pair = generateKeyPairSync('rsa', { modulusLength: 2048 });
-export const APP_KEY = pair.privateKey.export({ type: 'pkcs1', format: 'pem' });
+export const APP_KEY = createPrivateKey(rsaPair().privateKey).export({ type: 'pkcs1', format: 'pem' });
 
 export const HOOKS = {
   repository: { api: { repository: 'acme/shop', webhookId: 7 }, path: '/repos/acme/shop/hooks/7' },
@@ -18,8 +18,7 @@ export const HOOKS = {
 
 function isOfApp(token) {
   const [head, claims = '', signature = ''] = token.split('.');
-  if (!verify('sha256', Buffer.from(`${head}.${claims}`), pair.publicKey, Buffer.from(signature, 'base64url')))
-    return false;
+  if (!verify('sha256', Buffer.from(`${head}.${claims}`), APP_KEY, Buffer.from(signature, 'base64url'))) return false;
   const { iss, iat, exp } = JSON.parse(Buffer.from(claims, 'base64url').toString());
   const now = Date.now() / 1000;
   return iss === 42 && iat <= now && exp > now && exp <= now + 600;

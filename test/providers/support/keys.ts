@@ -1,15 +1,25 @@
 import { generateKeyPairSync, sign, X509Certificate } from 'node:crypto';
 
-const pemOf = (privateKey) => privateKey.export({ format: 'pem', type: 'pkcs8' });
+// Encoded at once. Node 20 can deadlock on a generated KeyObject, if garbage is collected while it is exported as a JWK.
+function newPair(type, options = {}) {
+  const { publicKey, privateKey } = generateKeyPairSync(type, {
+    ...options,
+    publicKeyEncoding: { format: 'der', type: 'spki' },
+    privateKeyEncoding: { format: 'pem', type: 'pkcs8' },
+  });
+  return { spki: publicKey, privateKey };
+}
+
+export const rsaPair = () => newPair('rsa', { modulusLength: 2048 });
 
 export function ed25519Pair() {
-  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
-  return { raw: Buffer.from(publicKey.export({ format: 'jwk' }).x, 'base64url'), privateKey: pemOf(privateKey) };
+  const { spki, privateKey } = newPair('ed25519');
+  return { raw: spki.subarray(-32), privateKey };
 }
 
 export function p256Pair() {
-  const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
-  return { spki: publicKey.export({ format: 'der', type: 'spki' }).toString('base64'), privateKey: pemOf(privateKey) };
+  const { spki, privateKey } = newPair('ec', { namedCurve: 'P-256' });
+  return { spki: spki.toString('base64'), privateKey };
 }
 
 function der(tag, ...parts) {
@@ -25,17 +35,13 @@ const COMMON_NAME = der(0x06, [0x55, 0x04, 0x03]);
 
 /** A self-signed certificate, valid from 2020 to 2099. Node can read certificates, but not make them. */
 export function certifiedPair(commonName) {
-  const { publicKey, privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const { spki, privateKey } = rsaPair();
   const name = sequence(der(0x31, sequence(COMMON_NAME, der(0x0c, commonName))));
   const validity = sequence(der(0x17, '200101000000Z'), der(0x18, '20990101000000Z'));
-  const spki = publicKey.export({ format: 'der', type: 'spki' });
   const fields = sequence(der(0x02, [1]), SHA256_WITH_RSA, name, validity, name, spki);
   const signed = sequence(fields, SHA256_WITH_RSA, der(0x03, [0], sign('sha256', fields, privateKey)));
   const lines = signed.toString('base64').replace(/.{1,64}/g, '$&\n');
-  return {
-    certificate: `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`,
-    privateKey: pemOf(privateKey),
-  };
+  return { certificate: `-----BEGIN CERTIFICATE-----\n${lines}-----END CERTIFICATE-----\n`, privateKey };
 }
 
 const ECDSA_WITH_SHA256 = sequence(der(0x06, Buffer.from('2a8648ce3d040302', 'hex')));
