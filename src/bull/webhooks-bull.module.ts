@@ -44,13 +44,21 @@ export class WebhooksBullModule {
   }
 }
 
+// Bull's own starts at 3 ms, and starts over at each refused login. That makes hundreds of connections a second.
+const retryStrategy = (tries: number): number => Math.min(Math.max(Math.exp(tries), 1000), 20_000);
+
 function createQueue(name: string, inboxId: string, config: BullRootModuleOptions): BullQueue {
-  const { url, prefix, redis } = config;
-  // Bull prefers the Redis client's prefix to its own.
-  const hasClientPrefix = typeof redis === 'object' && redis.keyPrefix;
+  const { prefix, redis } = config;
+  const url = config.url || (typeof redis === 'string' && redis);
+  const client = typeof redis === 'object' ? redis : undefined;
   const options = {
     ...config,
-    ...(hasClientPrefix && { redis: { ...redis, keyPrefix: keyPrefix(redis.keyPrefix, inboxId) } }),
+    redis: {
+      retryStrategy,
+      ...client,
+      // Bull prefers the Redis client's prefix to its own.
+      ...(client?.keyPrefix && { keyPrefix: keyPrefix(client.keyPrefix, inboxId) }),
+    },
     prefix: keyPrefix(prefix, inboxId),
     defaultJobOptions: {},
     limiter: undefined,

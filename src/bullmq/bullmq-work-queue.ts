@@ -23,6 +23,7 @@ export class BullMqWorkQueue implements WorkQueue, OnApplicationShutdown {
     this.worker = new BullMqWorker(name, (job) => handle(job.data), {
       connection: opts.connection,
       prefix: opts.prefix,
+      skipVersionCheck: opts.skipVersionCheck,
       concurrency,
     });
     this.worker.on('error', (error) => this.queue.emit('error', error));

@@ -1,13 +1,20 @@
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Job, Worker } from 'bullmq';
 
 const PAUSE_MS = 1000;
 
-/**
- * A BullMQ worker that pauses after a failed fetch. BullMQ repeats one at once, so a fetch that fails without reaching
- * Redis, as after a refused handshake, would block the app's event loop for good.
- */
+/** A BullMQ worker that neither blocks its process nor keeps it alive when Redis fails. */
 export class BullMqWorker extends Worker {
+  // BullMQ 6 answers the end of a connection that it was waiting for by opening it again, also at a close.
+  override async close(force?: boolean): Promise<void> {
+    await super.close(force);
+    await setImmediate();
+    // BullMQ 5 has no backend. Not awaited, because it waits for a first connection that may never come.
+    const backend = this.getBackend?.();
+    backend?.disconnectBlocking(false).catch(() => {});
+  }
+
+  // BullMQ repeats a failed fetch at once. After a refused handshake it fails without I/O, so nothing else would run.
   protected override async moveToActive(...args: Parameters<Worker['moveToActive']>): Promise<Job> {
     try {
       return await super.moveToActive(...args);

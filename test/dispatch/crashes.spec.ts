@@ -3,7 +3,7 @@ import { TypeOrmModule } from '@nestjs/typeorm';
 import { WebhooksModule } from '../../src/index.js';
 import { startApp } from '../support/app.js';
 import { onTestFinished } from '../support/cleanup.js';
-import { describeEach } from '../support/conditional.js';
+import { describeEach, testIf } from '../support/conditional.js';
 import { DATABASES, SERVER_DATABASES, sql } from '../support/databases.js';
 import { deliver, payment, payments, range, ROUTE, SECRET, signed } from '../support/deliveries.js';
 import { eventually, expectWithNote } from '../support/expectations.js';
@@ -185,5 +185,25 @@ test.each(CLOSINGS)(
     await meanwhile?.(server);
     app.child.send('close');
     expectWithNote([await app.exited, await ledger()], app.output()).toEqual([0, ['A']]);
+  },
+);
+
+testIf(setting('redis'))(
+  'the process exits after an outage in which BullMQ has given up its blocking read',
+  async () => {
+    const server = await redisServer(setting('redis'));
+    onTestFinished(server.stop);
+    await server.start();
+    const { fork, ledger } = await setUp(DATABASES[0].create, { queue: 'bullmq', redisPort: server.port });
+    const app = fork({ leaseMs: 30_000 });
+    // BullMQ gives up after 6 s.
+    await app.send('A', { hang: true, workMs: 7000 });
+    await app.hanging();
+    await eventually(() => server.call('CLIENT', 'LIST')).toMatch(/flags=b .*cmd=bzpopmin/);
+    await server.stop();
+    app.child.send('go on');
+    await eventually(ledger).toEqual(['A']);
+    app.child.send('close');
+    expectWithNote(await app.exited, app.output()).toBe(0);
   },
 );

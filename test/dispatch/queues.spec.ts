@@ -7,7 +7,7 @@ import { WebhooksBullMqModule } from '../../src/bullmq/index.js';
 import { OnWebhook } from '../../src/index.js';
 import { startApp } from '../support/app.js';
 import { onTestFinished } from '../support/cleanup.js';
-import { describeIf } from '../support/conditional.js';
+import { describeIf, testIf } from '../support/conditional.js';
 import { DATABASES, sqliteFile } from '../support/databases.js';
 import { deliver, gate, handler, payments, range, recorder } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
@@ -36,11 +36,16 @@ const QUEUES = [
   },
 ];
 
+async function startRedis({ redisUp = true } = {}) {
+  const redis = await redisServer(setting('redis'));
+  onTestFinished(redis.stop);
+  if (redisUp) await redis.start();
+  return redis;
+}
+
 describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add }) => {
   async function setUp({ redisUp = true, dataSource = sqliteFile(), client = {} } = {}) {
-    const redis = await redisServer(setting('redis'));
-    onTestFinished(redis.stop);
-    if (redisUp) await redis.start();
+    const redis = await startRedis({ redisUp });
     const start = async (handlers, { http = true, ...webhooks } = {}) => {
       const imports = [root(redis.port, client), ours.register()];
       const app = await startApp({
@@ -158,6 +163,15 @@ describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add 
     await app.close();
   });
 
+  test('a refused login is tried again after a pause', async () => {
+    const { start, redis } = await setUp({ client: { username: 'nobody', password: 'wrong' } });
+    const refusals = async () => Number(/WRONGPASS:count=(\d+)/.exec(await redis.call('INFO', 'errorstats'))?.[1]);
+    const from = performance.now();
+    await start([recorder().Handler]);
+    await eventually(refusals).toBeGreaterThan(12);
+    expect((await refusals()) / ((performance.now() - from) / 1000)).toBeLessThan(15);
+  });
+
   test('work whose jobs were flushed is queued again', async () => {
     const { receiver, worker, redis, jobKeys } = await setUp();
     const app = await receiver();
@@ -234,4 +248,22 @@ describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add 
       /BullModule\.forRoot/,
     );
   });
+});
+
+testIf(setting('redis'))("BullMQ's skipVersionCheck lets a user without INFO take jobs", async () => {
+  const redis = await startRedis();
+  await redis.call('ACL', 'SETUSER', 'default', '-info');
+  const root = BullMqModule.forRoot({ connection: { host: '127.0.0.1', port: redis.port }, skipVersionCheck: true });
+  const imports = [root, WebhooksBullMqModule.register()];
+  const app = await startApp({ imports, handlers: [recorder().Handler], webhooks: { providers: [payments()] } });
+  await deliver(app, 'A');
+  await app.settled();
+  expect(app.logs).not.toContainEqual(expect.stringContaining('The queue is failing'));
+});
+
+testIf(setting('redis'))("Bull's redis option may be a URL", async () => {
+  const redis = await startRedis();
+  const imports = [BullModule.forRoot({ redis: redis.url }), WebhooksBullModule.register()];
+  await deliver(await startApp({ imports, webhooks: { providers: [payments()], role: 'receiver' } }), 'A');
+  await eventually(() => redis.call('KEYS', '*:webhook-inbox:1')).toHaveLength(1);
 });
