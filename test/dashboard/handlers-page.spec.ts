@@ -8,7 +8,7 @@ import { describeIf } from '../support/conditional.js';
 import { DATABASES, sql, sqliteFile } from '../support/databases.js';
 import { deliver, gate, handler, payments } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 import { button, laterTextOf, listedIds, textOf, useBrowser, WITH_CLOCK } from './support/browser.js';
 import { startDashboard } from './support/dashboard.js';
@@ -33,9 +33,7 @@ describeIf(setting('browser'))('the handlers page', () => {
     async function start(handlers) {
       const webhooks = { providers: [payments()], dataSource: await create(), retryDelaysMs: [HOUR_MS] };
       if (!isApart) return startDashboard({ handlers, webhooks });
-      const redis = hasQueue && (await redisServer(setting('redis')));
-      if (redis) onTestFinished(redis.stop);
-      if (redis) await redis.start();
+      const redis = hasQueue && (await scratchRedis());
       const connection = { host: '127.0.0.1', port: redis?.port };
       const queue = () => (redis ? [BullModule.forRoot({ connection }), WebhooksBullMqModule.register()] : []);
       await startApp({ handlers, imports: queue(), webhooks: { ...webhooks, role: 'worker' }, http: false });

@@ -1,21 +1,18 @@
 import { expect, test } from '@jest/globals';
 import { BullModule, getQueueToken } from '@nestjs/bull';
 import { WebhooksBullModule } from '../../src/bull/index.js';
-import { onTestFinished } from '../support/cleanup.js';
 import { describeIf } from '../support/conditional.js';
 import { DATABASES, sql } from '../support/databases.js';
 import { deliver, handler, range } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 import { instances } from '../transactions/keys.js';
 import { startShop, undo } from '../transactions/support.js';
 import { runsOf, start, steps } from './after-support.js';
 
 async function bullRoot() {
-  const redis = await redisServer(setting('redis'));
-  onTestFinished(redis.stop);
-  await redis.start();
+  const redis = await scratchRedis();
   return () => BullModule.forRoot({ redis: { host: '127.0.0.1', port: redis.port } });
 }
 

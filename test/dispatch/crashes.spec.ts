@@ -9,7 +9,7 @@ import { deliver, payment, payments, range, ROUTE, SECRET, signed } from '../sup
 import { eventually, expectWithNote } from '../support/expectations.js';
 import { forkLedgerApp } from '../support/ledger-process.js';
 import { createLedger } from '../support/ledger-tables.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 
 async function setUp(create, shared = {}) {
@@ -174,9 +174,7 @@ const CLOSINGS = [
 test.each(CLOSINGS)(
   'app.close() during a run finishes it, and leaves no open handle ($how)',
   async ({ create, queue, redisClient, before, meanwhile }) => {
-    const server = await redisServer(setting('redis'));
-    onTestFinished(server.stop);
-    if (queue) await server.start();
+    const server = await scratchRedis({ isUp: Boolean(queue) });
     await before?.(server);
     const { fork, ledger } = await setUp(create, { queue, redisPort: server.port, redisClient });
     const app = fork({ leaseMs: 2000 });
@@ -191,9 +189,7 @@ test.each(CLOSINGS)(
 testIf(setting('redis'))(
   'the process exits after an outage in which BullMQ has given up its blocking read',
   async () => {
-    const server = await redisServer(setting('redis'));
-    onTestFinished(server.stop);
-    await server.start();
+    const server = await scratchRedis();
     const { fork, ledger } = await setUp(DATABASES[0].create, { queue: 'bullmq', redisPort: server.port });
     const app = fork({ leaseMs: 30_000 });
     // BullMQ gives up after 6 s.

@@ -5,11 +5,10 @@ import { WebhooksBullModule } from '../../src/bull/index.js';
 import { WebhooksBullMqModule } from '../../src/bullmq/index.js';
 import { RetryAfterError, WebhooksHealthIndicator } from '../../src/index.js';
 import { startApp } from '../support/app.js';
-import { onTestFinished } from '../support/cleanup.js';
 import { DATABASES, sql, sqliteFile } from '../support/databases.js';
 import { deliver, gate, handler, payments, range, recorder } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 import { startShop } from '../transactions/support.js';
 
@@ -32,9 +31,7 @@ const runsOf = async (app, name) =>
 describe.each(SET_UPS)('with two instances $how', ({ create, queue }) => {
   async function setUp(handlers) {
     const dataSource = await create();
-    const redis = queue && (await redisServer(setting('redis')));
-    if (redis) onTestFinished(redis.stop);
-    await redis?.start();
+    const redis = queue && (await scratchRedis());
     const another = (webhooks = {}) =>
       start(handlers, { dataSource, ...webhooks }, queue ? QUEUES[queue]({ host: '127.0.0.1', port: redis.port }) : []);
     return { apps: [await another(), await another()], another };

@@ -6,12 +6,11 @@ import { WebhooksBullModule } from '../../src/bull/index.js';
 import { WebhooksBullMqModule } from '../../src/bullmq/index.js';
 import { OnWebhook } from '../../src/index.js';
 import { startApp } from '../support/app.js';
-import { onTestFinished } from '../support/cleanup.js';
 import { describeIf, testIf } from '../support/conditional.js';
 import { DATABASES, sqliteFile } from '../support/databases.js';
 import { deliver, gate, handler, payments, range, recorder } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 
 // The app's defaults would keep and retry jobs, and must not apply to ours.
@@ -36,16 +35,9 @@ const QUEUES = [
   },
 ];
 
-async function startRedis({ redisUp = true } = {}) {
-  const redis = await redisServer(setting('redis'));
-  onTestFinished(redis.stop);
-  if (redisUp) await redis.start();
-  return redis;
-}
-
 describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add }) => {
   async function setUp({ redisUp = true, dataSource = sqliteFile(), client = {} } = {}) {
-    const redis = await startRedis({ redisUp });
+    const redis = await scratchRedis({ isUp: redisUp });
     const start = async (handlers, { http = true, ...webhooks } = {}) => {
       const imports = [root(redis.port, client), ours.register()];
       const app = await startApp({
@@ -251,7 +243,7 @@ describeIf(setting('redis')).each(QUEUES)('on $name', ({ ours, root, named, add 
 });
 
 testIf(setting('redis'))("BullMQ's skipVersionCheck lets a user without INFO take jobs", async () => {
-  const redis = await startRedis();
+  const redis = await scratchRedis();
   await redis.call('ACL', 'SETUSER', 'default', '-info');
   const root = BullMqModule.forRoot({ connection: { host: '127.0.0.1', port: redis.port }, skipVersionCheck: true });
   const imports = [root, WebhooksBullMqModule.register()];
@@ -262,7 +254,7 @@ testIf(setting('redis'))("BullMQ's skipVersionCheck lets a user without INFO tak
 });
 
 testIf(setting('redis'))("Bull's redis option may be a URL", async () => {
-  const redis = await startRedis();
+  const redis = await scratchRedis();
   const imports = [BullModule.forRoot({ redis: redis.url }), WebhooksBullModule.register()];
   await deliver(await startApp({ imports, webhooks: { providers: [payments()], role: 'receiver' } }), 'A');
   await eventually(() => redis.call('KEYS', '*:webhook-inbox:1')).toHaveLength(1);

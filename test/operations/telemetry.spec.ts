@@ -17,7 +17,7 @@ import { onTestFinished } from '../support/cleanup.js';
 import { sqliteFile } from '../support/databases.js';
 import { deliver, handler, payment, payments, range, ROUTE, signed } from '../support/deliveries.js';
 import { eventually } from '../support/expectations.js';
-import { redisServer } from '../support/redis-server.js';
+import { scratchRedis } from '../support/scratch-redis.js';
 import { setting } from '../support/suites.js';
 
 const forge = (app) => app.post(ROUTE, signed('{}', { secret: 'wrong' }));
@@ -49,9 +49,7 @@ test.each(['in one process', ...(setting('redis') ? ['across a queue'] : [])])(
     let app;
     if (how === 'in one process') app = await startApp({ webhooks, configure, handlers: [Handler] });
     else {
-      const redis = await redisServer(setting('redis'));
-      onTestFinished(redis.stop);
-      await redis.start();
+      const redis = await scratchRedis();
       const imports = () => [BullModule.forRoot({ url: redis.url }), WebhooksBullModule.register()];
       app = await startApp({ imports: imports(), configure, webhooks: { ...webhooks, role: 'receiver' } });
       await startApp({
